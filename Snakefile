@@ -1,8 +1,7 @@
-from mklrepro.experiment.plan import load_plan
+from mklrepro.replication.jobs import load_plan
 
 # Whatever comes from --configfile, --config or an including Snakefile overrides this file.
-plan = load_plan(f"{workflow.current_basedir}/config/config.yaml", config)
-OUT = plan.output
+plan = load_plan(config, f"{workflow.current_basedir}/config/config.yaml")
 
 
 include: "workflow/rules/common.smk"
@@ -19,5 +18,5 @@ rule all:
 
 rule everything:
     input:
-        rules.all.input,
-        study_files("scenarios", "real", "ablations", "published"),
+        f"{OUT}/report.html",
+        study_files(plan.config.studies),

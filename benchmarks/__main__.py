@@ -7,8 +7,8 @@ import pandas as pd
 
 from benchmarks import mkl, perceptrons, search
 from benchmarks.plot import plot
-from mklrepro.experiment.provenance import hardware
 from mklrepro.files import atomic, write_text
+from mklrepro.replication.provenance import hardware
 from mklrepro.report.formats import Table, number
 
 PARTS = {"mkl": mkl.measure, "perceptrons": perceptrons.measure, "search": search.measure}

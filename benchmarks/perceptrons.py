@@ -8,7 +8,7 @@ from sklearn import linear_model
 
 from mklrepro import KernelPerceptron, Perceptron
 from mklrepro.data.language import make_language
-from mklrepro.experiment.probes import probe_fit
+from mklrepro.protocol.probes import probe_fit
 
 _SGD = {"loss": "perceptron", "penalty": None, "learning_rate": "constant", "eta0": 1}
 

@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from benchmarks.contenders import CONTENDERS, MAX_SECONDS
-from mklrepro.report.figures.style import OKABE_ITO, legend, log_axis, panels, use_style
+from mklrepro.report.style import OKABE_ITO, legend, log_axis, panels, use_style
 
 
 def plot(rows: pd.DataFrame) -> Figure:

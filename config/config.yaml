@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../workflow/schemas/config.schema.yaml
 # The paper's protocol. docs/config.md explains every key.
 version: 1
 output: results/paper
@@ -22,8 +23,13 @@ methods:
   - budget_perceptron
   - svm
   - hard_svm
-experiments:
-  [kept, effects, bound, scale, order, averaging, gain, mistakes, size, cache, expansion, budget, sweep]
+
+# All experiments run, unless `experiments` lists some. `experiment_settings` changes their sizes.
+
+# Claims A1 to A6 set the proposed method against those baselines that are among `methods`.
+claims:
+  proposed: random_mkl
+  baselines: [simple_mkl, group_lasso_mkl, lp_mkl]
 
 protocol:
   train_ratios: [0.3, 0.5, 0.7]
@@ -170,7 +176,7 @@ method_settings:
     params: {<<: *table1, solver: published, tol: 0.01}
     search: {C: [100]}
 
-# Each study is a Snakemake target of that name. Its `protocol` overrides the one above.
+# Each study is a Snakemake target of that name. What it leaves out is as above.
 studies:
   scenarios:
     datasets: [smooth, threshold, interaction]
@@ -190,18 +196,3 @@ studies:
     datasets: [liver, pima, ionosphere, sonar]
     methods: [table1_optimum, table1_published, random_mkl]
     protocol: {train_ratios: [0.7], repeats: 20, stratify: false}
-
-experiment_settings:
-  kept: {repeats: 10}
-  effects: {repeats: 10}
-  bound: {repeats: 10, widths: [1, 2, 5], draws: 200, delta: 0.05}
-  scale: {repeats: 3, rows: 250, max_rows: 1024000, C: 1, max_seconds: 6, max_megabytes: 2000}
-  order: {repeats: 10, rows: 2000, orders: 10}
-  averaging: {repeats: 10, rows: 3000}
-  gain: {repeats: 20, rows: 2000}
-  mistakes: {repeats: 5, rows: 4000, noises: [0, 0.02, 0.05, 0.1, 0.2, 0.3]}
-  size: {repeats: 5, sizes: [750, 1500, 3000, 6000]}
-  cache: {repeats: 5, rows: 4000, duplicates: [0, 0.5, 0.9], epochs: [1, 2, 5, 20]}
-  expansion: {repeats: 5, rows: 5000, vocabularies: [100, 300, 1000, 3000], max_megabytes: 500}
-  budget: {repeats: 10, rows: 2000, shares: [0.5, 0.25, 0.1, 0.03], etas: [0.2, 0.4, 0.6, 0.8]}
-  sweep: {repeats: 10, rows: 2000, coef0s: [0, 1, 10, 100, 1000], degrees: [2, 3]}

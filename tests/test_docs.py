@@ -12,7 +12,7 @@ TABLES = ROOT / "results/reference/tables"
 
 
 def test_readme_shows_the_reference_accuracies():
-    reference = (TABLES / "accuracy.md").read_text()
+    reference = re.sub(" +", " ", (TABLES / "accuracy.md").read_text())
     rows = re.findall(r"^\|.* ± .*\|$", README, re.MULTILINE)
     assert len(rows) >= 6
     for row in rows:

@@ -8,8 +8,8 @@ import yaml
 
 import mklrepro
 from mklrepro.cli import _parser
-from mklrepro.experiment.config import resolve
-from mklrepro.experiment.plan import Plan
+from mklrepro.replication.config import resolve
+from mklrepro.replication.plan import Plan
 
 MKL = "tol solver kernel_scale class_weight"
 LINEAR = "average max_iter shuffle fit_intercept random_state"
@@ -61,7 +61,8 @@ def test_a_config_of_format_1_is_read_whole(tmp_path, monkeypatch):
     stored = yaml.safe_load(Path(__file__).with_name("config_1.yaml").read_text())
     monkeypatch.chdir(tmp_path)
     Path("mine.csv").touch()
-    config = Plan(resolve(stored)).config
+    (plan := Plan(resolve(stored))).check()
+    config = plan.config.model_dump()
 
     def holds(found, expected):
         if not isinstance(expected, dict):

@@ -1,6 +1,6 @@
 """Faults that the user can mend. The command line prints them without a traceback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 PREFIX = "mklrepro: error: "
@@ -17,4 +17,8 @@ def nearest(name: object, allowed: Iterable[object]) -> str:
     close = [folded[match] for match in get_close_matches(str(name).casefold(), folded)]
     if close:
         return f"Did you mean {' or '.join(map(repr, close))}?"
-    return f"Choose from: {', '.join(names[:30])}{', ...' * (len(names) > 30)}."
+    return f"Choose from: {first_few(names, 30)}."
+
+
+def first_few(names: Sequence[str], count: int) -> str:
+    return ", ".join([*names[:count], "..."] if len(names) > count else names)

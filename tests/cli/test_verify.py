@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 
 from mklrepro.cli import main
-from mklrepro.experiment.config import resolve
-from mklrepro.experiment.datasets import prepare_dataset
-from mklrepro.experiment.experiments import run_experiment
-from mklrepro.experiment.fits import run_batch
-from mklrepro.experiment.jobs import dataset_job, experiment_job, fit_job
-from mklrepro.experiment.plan import Plan
+from mklrepro.protocol import scores
+from mklrepro.protocol.datasets import prepare_dataset
+from mklrepro.protocol.fits import run_batch
+from mklrepro.replication.catalogue import EXPERIMENTS
+from mklrepro.replication.jobs import Jobs, load_plan
+from mklrepro.replication.running.job import run_experiment
 
 REFERENCE = Path(__file__).parents[2] / "results/reference"
 
@@ -39,11 +39,11 @@ def test_this_code_gives_the_reference_numbers(tmp_path, capsys):
         "protocol": {"train_ratios": [0.3]},
         "experiment_settings": {"order": {"repeats": 1}},
     }
-    plan, data = Plan(resolve(overrides)), tmp_path / "data.json"
-    prepare_dataset(dataset_job(plan, "lymph_nodes"), [], data)
-    job = fit_job(plan, "main", "lymph_nodes", "random_mkl", range(7, 9))
+    jobs, data = Jobs(load_plan(overrides)), tmp_path / "data.json"
+    prepare_dataset(jobs.dataset("lymph_nodes"), [], data)
+    job = jobs.fit("main", "lymph_nodes", "random_mkl", range(7, 9))
     run_batch(job, data, [], tmp_path / "scores.csv")
-    run_experiment(experiment_job(plan, "order"), {}, tmp_path / "experiments/order.csv")
+    run_experiment(jobs.experiment("order"), {}, tmp_path / "experiments/order.csv")
     assert verify(tmp_path) == 0
     assert "All 82 rows agree" in capsys.readouterr().out
 
@@ -63,6 +63,23 @@ def test_one_altered_value_is_named(copy, file, column, change, cell, capsys):
     out, error = capsys.readouterr()
     (line,) = (line for line in out.splitlines() if f": {column} is" in line)
     assert cell in line and "1 of the values" in error
+
+
+@pytest.mark.parametrize("name", ["scores", *EXPERIMENTS])
+def test_every_column_but_a_timing_is_compared(name, tmp_path, capsys):
+    file, keys, timings = "scores.csv", scores.KEYS, scores.TIMINGS
+    if question := EXPERIMENTS.get(name):
+        file, keys, timings = f"experiments/{name}.csv", question.keys, question.timings
+    assert all("seconds" in t or "megabytes" in t or t == "stopped" for t in timings)
+    rows = scores.read_rows(REFERENCE / file).iloc[::7].head(60)
+    scores.write_rows(rows, tmp_path / "reference" / file)
+    for column in rows.columns.difference(keys):
+        is_number = pd.api.types.is_numeric_dtype(rows[column])
+        altered = 10 * rows[column].fillna(0) + 1 if is_number else "altered"
+        scores.write_rows(rows.assign(**{column: altered}), tmp_path / "run" / file)
+        status = main(["verify", f"{tmp_path}/run", "--reference", f"{tmp_path}/reference"])
+        named = f": {column} is " in capsys.readouterr().out
+        assert (status, named) == ((0, False) if column in timings else (1, True)), column
 
 
 @pytest.mark.parametrize(

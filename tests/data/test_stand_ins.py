@@ -8,11 +8,12 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from mklrepro import KernelPerceptron, Perceptron
-from mklrepro.data import downloads, public
+from mklrepro.data import downloads
 from mklrepro.data.dataset import Dataset
 from mklrepro.data.language import make_language
 from mklrepro.data.lymph_nodes import SCENARIOS, simulate_lymph_nodes
 from mklrepro.errors import InputError
+from mklrepro.reading import public
 
 
 def test_lymph_nodes_match_the_clinical_figures():
@@ -70,3 +71,10 @@ def test_an_altered_public_file_is_refused(tmp_path):
     (tmp_path / "pima.dat").write_text("1,2,3\n")
     with pytest.raises(InputError, match="checksum"):
         public.load_public("pima", tmp_path / "pima.dat")
+
+
+def test_noise_indicators_are_added_to_the_same_patients_and_carry_nothing():
+    plain, noisy = simulate_lymph_nodes(4000, 0), simulate_lymph_nodes(4000, 0, "clinical", 5)
+    assert noisy.X.iloc[:, :18].equals(plain.X) and (noisy.y == plain.y).all()
+    aucs = [roc_auc_score(noisy.y, noisy.X[name]) for name in noisy.X.columns[18:]]
+    assert aucs == pytest.approx([0.5] * 5, abs=0.03)

@@ -1,88 +1,10 @@
-"""The verdict rules, on made-up scores with a known answer."""
+"""The tests behind a verdict."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy import stats
 
-from mklrepro.experiment.config import resolve
-from mklrepro.experiment.experiments.learners import CACHED, KERNEL
-from mklrepro.report.claims import mkl, perceptrons
-from mklrepro.report.claims.statistics import Comparison, holm, judge, t_test
-from mklrepro.report.results import Results
-
-RESULTS = Results(resolve({}))
-METHODS = ["random_mkl", "simple_mkl", "group_lasso_mkl", "lp_mkl"]
-KNOWN = [(1, "holds"), (-1, "does not hold"), (0, "inconclusive")]
-
-
-def grid(**levels):
-    """Every combination, over 30 repeats, with a `wobble` that has no effect on average."""
-    rows = pd.MultiIndex.from_product([range(30), *levels.values()], names=["repeat", *levels])
-    rows = rows.to_frame(index=False)
-    return rows.assign(wobble=0.01 * (-1.0) ** rows["repeat"])
-
-
-@pytest.mark.parametrize(("sign", "verdict"), KNOWN)
-def test_mkl_rules(sign, verdict):
-    rows = grid(method=METHODS, train_ratio=[0.3, 0.7])
-    lead = (rows.method == "random_mkl") * (0.2 * sign + rows.wobble)
-    costs = ["kernels_selected", "indicators_selected", "seconds_published", "bound"]
-    rows = rows.assign(accuracy=0.7 + lead, all_widths=1, **dict.fromkeys(costs, np.exp(-lead)))
-    once = rows[rows.train_ratio == 0.7]
-    sizes = once.assign(variant="published", stopped=None, rows=np.exp(lead))
-    for comparisons in (
-        mkl.accuracy(RESULTS, rows),
-        mkl.selection(RESULTS, rows),
-        mkl.cost(RESULTS, rows, "seconds_published"),
-        mkl.bound(RESULTS, once),
-        mkl.scale(RESULTS, sizes, "published"),
-    ):
-        assert judge(comparisons)[0] == verdict
-
-
-@pytest.mark.parametrize(("sign", "verdict"), KNOWN)
-def test_perceptron_rules(sign, verdict):
-    def check(rule, rows, favoured, **columns):
-        lead = favoured(rows) * (0.2 * sign + rows.wobble)
-        rows = rows.assign(**{name: value(rows, lead) for name, value in columns.items()})
-        assert judge(list(rule(rows)))[0] == verdict, rule.__name__
-
-    def averaged(rows):
-        return rows.method.str.startswith("averaged")
-
-    def kernel(rows):
-        return rows.method.str.endswith("kernel_perceptron") & (rows.method != CACHED)
-
-    def up(rows, lead):
-        return np.exp(lead)
-
-    def down(rows, lead):
-        return np.exp(-lead)
-
-    four = ["perceptron", "averaged_perceptron", "kernel_perceptron", KERNEL]
-    rows = grid(dataset=["digits"], method=four, order=[-1, 1])
-    check(perceptrons.order, rows, averaged, accuracy=lambda r, lead: r.order * (1 - lead))
-    check(
-        perceptrons.averaging, rows, averaged, seconds=lambda r, x: 1.2 ** averaged(r) / np.exp(x)
-    )
-    check(perceptrons.gain, rows, kernel, accuracy=up)
-    costs = dict.fromkeys(["seconds", "predict_seconds", "megabytes"], up)
-    check(perceptrons.mistakes, grid(mistakes=[10, 20]), lambda r: r.mistakes > 10, **costs)
-    rows = grid(method=[CACHED, "svm", "hard_svm"], noise=[0, 0.1], rows=[9])
-    costs = dict.fromkeys(["stored", "seconds"], lambda r, x: 2 ** (r.method == CACHED) * np.exp(x))
-    check(perceptrons.size, rows, lambda r: r.method == CACHED, **costs)
-    rows = grid(method=[KERNEL, CACHED], duplicates=[0.9], epochs=[5])
-    check(perceptrons.cache, rows, kernel, seconds=lambda r, x: 1.2 ** kernel(r) / np.exp(x))
-    rows = grid(method=[KERNEL, "expanded_perceptron"], degree=[2], words=[9], predict_seconds=[0])
-    check(perceptrons.expansion, rows, kernel, seconds=up)
-    rows = grid(
-        dataset=["digits"], method=[four[2], "budget_perceptron", "projectron"], setting=[1]
-    )
-    rows["stored"] = 10 / 1.2 ** kernel(rows)
-    check(perceptrons.budget, rows, kernel, accuracy=up, seconds=down)
-    rows = grid(dataset=["digits"], coef0=[0, 10], training_accuracy=[1])
-    check(perceptrons.sweep, rows, lambda r: r.coef0 > 0, alignment=up, accuracy=up)
+from mklrepro.report.statistics import Comparison, holm, judge, t_test
 
 
 def test_one_clear_loss_sinks_a_claim():

@@ -15,38 +15,13 @@ import pandas as pd
 import pytest
 import yaml
 from pandas.testing import assert_frame_equal
+from projects import copy_project, snakemake, start
 
 from mklrepro import make_lymph_nodes
 from mklrepro.cli import main
 
-ROOT = Path(__file__).parents[2]
 SMOKE = ["--configfile", "config/smoke.yaml", "--config", "output=out"]
 TINY = ["--configfile", "tiny.yaml"]
-
-
-def copy_project(folder):
-    for name in ("src", "config", "workflow", "envs", "profiles"):
-        shutil.copytree(ROOT / name, folder / name)
-    shutil.copy(ROOT / "Snakefile", folder)
-    return folder
-
-
-def start(folder, *arguments):
-    return subprocess.Popen(
-        [sys.executable, "-m", "snakemake", *arguments],
-        cwd=folder,
-        env=os.environ | {"PYTHONPATH": str(folder / "src")},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        start_new_session=True,
-    )
-
-
-def snakemake(folder, *arguments):
-    output = (run := start(folder, *arguments)).communicate()[0]
-    assert run.returncode == 0, output
-    return output
 
 
 def scores(folder):
@@ -97,7 +72,7 @@ def test_a_config_change_reruns_what_depends_on_it(finished, change, fits):
 @pytest.mark.parametrize(
     ("file", "fits"),
     [
-        ("src/mklrepro/report/figures/style.py", set()),
+        ("src/mklrepro/report/style.py", set()),
         ("src/mklrepro/mkl/solvers/newton.py", both("random_mkl/0-1")),
         ("src/mklrepro/perceptron/rows.py", both("perceptron/0-1")),
         ("mine.csv", {"mine/random_mkl/0-1", "mine/perceptron/0-1"}),

@@ -1,31 +1,46 @@
-from mklrepro.experiment.jobs import dataset_job, experiment_inputs, experiment_job
-from mklrepro.experiment.jobs import fit_job, report_job
+from mklrepro.data.downloads import FILES
+from mklrepro.replication.jobs import Jobs
 from mklrepro.workflow_files import workflow_file
 
 ENVIRONMENT = str(workflow_file("envs/environment.yaml"))
-FORMATS = {"tables": ["csv", "md", "tex"], "figures": ["png", "pdf"]}
+OUT = Path(plan.config.output).as_posix()
+# As a module, the workflow's paths may get a prefix, and its rules other names.
+jobs = Jobs(plan, workflow.modifier.path_modifier.replace_prefix(OUT))
+rule_name = workflow.modifier.modify_rulename
 
 
 wildcard_constraints:
+    data=r"\w+(\.[\w@-]+)?",
+    run=r"[\w@-]+",
+    study=r"[\w-]+",
     dataset=r"\w+",
     method=r"\w+",
-    study=r"\w+",
     experiment=r"\w+",
     first=r"\d+",
     last=r"\d+",
 
 
-def files(kind, names):
-    return [f"{OUT}/{kind}/{name}.{end}" for name in names for end in FORMATS[kind]]
+def reported(category, path):
+    return report(path, category=category, labels={"file": Path(path).name})
 
 
-def study_files(*studies):
-    return files("tables", studies) + files("figures", studies)
+def tables(names):
+    paths = [f"{OUT}/tables/{name}.{end}" for name in names for end in ("csv", "md", "tex")]
+    return [reported("Tables", path) for path in paths]
+
+
+def figures(names):
+    paths = [f"{OUT}/figures/{name}.{end}" for name in names for end in ("png", "pdf")]
+    return [reported("Figures", path) for path in paths]
+
+
+def study_files(studies):
+    return [str(path) for path in tables(studies) + figures(studies)]
 
 
 def batch(wildcards):
     repeats = range(int(wildcards.first), int(wildcards.last) + 1)
-    return wildcards.study, wildcards.dataset, wildcards.method, repeats
+    return wildcards.run, wildcards.dataset, wildcards.method, repeats
 
 
 def reported_studies():
@@ -33,6 +48,7 @@ def reported_studies():
     targets = set(workflow.dag_settings.targets if workflow.dag_settings else ())
     return [
         study
-        for study in plan.config["studies"]
-        if targets & {study, "everything"} or Path(plan.scores(study)).exists()
+        for study in plan.config.studies
+        if targets & {rule_name(study), rule_name("everything")}
+        or Path(jobs.folder, "studies", f"{study}.csv").exists()
     ]

@@ -1,6 +1,6 @@
 rule download:
     output:
-        list(plan.downloads.values()),
+        [f"{OUT}/downloads/{name}.dat" for name in FILES],
     log:
         f"{OUT}/logs/download.log",
     conda:
@@ -14,17 +14,19 @@ rule download:
 
 rule dataset:
     input:
-        lambda wildcards: plan.source_files(wildcards.dataset),
+        lambda wildcards: jobs.downloaded(wildcards.data),
+        # A path from the config is the user's own, and takes no prefix.
+        lambda wildcards: [local(path) for path in jobs.user_file(wildcards.data)],
     output:
-        plan.data("{dataset}"),
+        f"{OUT}/data/{{data}}.json",
     log:
-        f"{OUT}/logs/dataset/{{dataset}}.log",
+        f"{OUT}/logs/dataset/{{data}}.log",
     conda:
         ENVIRONMENT
     resources:
         mem_mb=4000,
         runtime=10,
     params:
-        job=lambda wildcards: dataset_job(plan, wildcards.dataset),
+        job=lambda wildcards: jobs.dataset(wildcards.data),
     script:
         "../scripts/dataset.py"

@@ -1,27 +1,29 @@
 rule fit:
     input:
-        data=plan.data("{dataset}"),
-        shared_search=lambda wildcards: plan.shared_search(*batch(wildcards)),
+        data=lambda wildcards: jobs.data(wildcards.run, wildcards.dataset),
+        shared_search=lambda wildcards: jobs.shared_search(*batch(wildcards)),
     output:
-        f"{OUT}/fits/{{study}}/{{dataset}}/{{method}}/{{first}}-{{last}}.csv",
+        f"{OUT}/fits/{{run}}/{{dataset}}/{{method}}/{{first}}-{{last}}.csv",
     log:
-        f"{OUT}/logs/fit/{{study}}/{{dataset}}/{{method}}/{{first}}-{{last}}.log",
+        f"{OUT}/logs/fit/{{run}}/{{dataset}}/{{method}}/{{first}}-{{last}}.log",
+    benchmark:
+        f"{OUT}/benchmarks/fit/{{run}}/{{dataset}}/{{method}}/{{first}}-{{last}}.tsv"
     conda:
         ENVIRONMENT
     resources:
-        mem_mb=int(1000 + plan.config["probes"]["max_megabytes"]),
+        mem_mb=int(1000 + plan.config.probes.max_megabytes),
         runtime=60,
     params:
-        job=lambda wildcards: fit_job(plan, *batch(wildcards)),
+        job=lambda wildcards: jobs.fit(*batch(wildcards)),
     script:
         "../scripts/fit.py"
 
 
 rule scores:
     input:
-        plan.fits("main"),
+        list(jobs.fits("main")),
     output:
-        plan.scores("main"),
+        f"{OUT}/scores.csv",
     log:
         f"{OUT}/logs/scores.log",
     conda:
@@ -30,27 +32,27 @@ rule scores:
         mem_mb=1000,
         runtime=10,
     params:
-        repeats=plan.repeats("main"),
+        batches=lambda _: list(jobs.fits("main").values()),
     script:
         "../scripts/scores.py"
 
 
 use rule scores as study_scores with:
     input:
-        lambda wildcards: plan.fits(wildcards.study),
+        lambda wildcards: list(jobs.fits(wildcards.study)),
     output:
-        plan.scores("{study}"),
+        f"{OUT}/studies/{{study}}.csv",
     log:
         f"{OUT}/logs/scores/{{study}}.log",
     params:
-        repeats=lambda wildcards: plan.repeats(wildcards.study),
+        batches=lambda wildcards: list(jobs.fits(wildcards.study).values()),
 
 
 rule experiment:
     input:
-        unpack(lambda wildcards: experiment_inputs(plan, wildcards.experiment)),
+        unpack(lambda wildcards: jobs.experiment_inputs(wildcards.experiment)),
     output:
-        plan.experiment("{experiment}"),
+        f"{OUT}/experiments/{{experiment}}.csv",
     log:
         f"{OUT}/logs/experiment/{{experiment}}.log",
     # The longest job is one of these, so they start first.
@@ -61,6 +63,6 @@ rule experiment:
         mem_mb=4000,
         runtime=30,
     params:
-        job=lambda wildcards: experiment_job(plan, wildcards.experiment),
+        job=lambda wildcards: jobs.experiment(wildcards.experiment),
     script:
         "../scripts/experiment.py"

@@ -1,9 +1,11 @@
+RESULTS = [f"{OUT}/scores.csv", *(f"{OUT}/experiments/{name}.csv" for name in plan.experiments)]
+
+
 rule tables:
     input:
-        plan.scores("main"),
-        [plan.experiment(name) for name in plan.experiments],
+        RESULTS,
     output:
-        files("tables", plan.tables),
+        tables(plan.tables),
     log:
         f"{OUT}/logs/tables.log",
     conda:
@@ -12,28 +14,28 @@ rule tables:
         mem_mb=2000,
         runtime=10,
     params:
-        job=report_job(plan),
+        job=lambda _: jobs.show(),
     script:
         "../scripts/present.py"
 
 
 use rule tables as figures with:
     output:
-        files("figures", plan.figures),
+        figures(plan.figures),
     log:
         f"{OUT}/logs/figures.log",
 
 
-for study in plan.config["studies"]:
+for study in plan.config.studies:
 
     rule:
         name:
             study
         input:
-            plan.scores(study),
-            plan.scores("main"),
+            f"{OUT}/studies/{study}.csv",
         output:
-            study_files(study),
+            tables([study]),
+            figures([study]),
         log:
             f"{OUT}/logs/{study}.log",
         conda:
@@ -42,16 +44,16 @@ for study in plan.config["studies"]:
             mem_mb=2000,
             runtime=10,
         params:
-            job=report_job(plan),
+            job=lambda _: jobs.show(),
         script:
             "../scripts/present.py"
 
 
 rule provenance:
     input:
-        data=lambda _: [plan.data(name) for name in plan.datasets(reported_studies())],
-        results=rules.tables.input,
-        studies=lambda _: [plan.scores(study) for study in reported_studies()],
+        data=lambda _: jobs.all_data(reported_studies()),
+        results=RESULTS,
+        studies=lambda _: [f"{OUT}/studies/{study}.csv" for study in reported_studies()],
     output:
         f"{OUT}/provenance.json",
     log:
@@ -62,20 +64,19 @@ rule provenance:
         mem_mb=1000,
         runtime=10,
     params:
-        config=plan.config,
+        config=lambda _: plan.config.model_dump(),
     script:
         "../scripts/provenance.py"
 
 
 use rule tables as report with:
     input:
-        rules.tables.output,
-        rules.figures.output,
-        rules.provenance.output,
-        lambda _: study_files(*reported_studies()),
+        [str(path) for path in tables(plan.tables) + figures(plan.figures)],
+        f"{OUT}/provenance.json",
+        lambda _: study_files(reported_studies()),
     output:
         f"{OUT}/report.html",
     log:
         f"{OUT}/logs/report.log",
     params:
-        job=lambda _: report_job(plan, reported_studies()),
+        job=lambda _: jobs.show(reported_studies()),

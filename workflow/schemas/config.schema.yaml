@@ -1,138 +1,461 @@
-$schema: https://json-schema.org/draft/2020-12/schema
-# A `description` finishes the sentence "KEY must be ...", which a user reads on a fault.
-type: object
+# Generated: python -m mklrepro.replication.config > workflow/schemas/config.schema.yaml
+$defs:
+  DatasetSettings:
+    additionalProperties: false
+    properties:
+      decimal:
+        anyOf:
+        - enum: [., ',']
+          type: string
+        - {type: 'null'}
+        default: null
+      drop:
+        default: []
+        items: {type: string}
+        type: array
+      encoding:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+      label:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+      max_repeats:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - {type: 'null'}
+        default: null
+      missing:
+        default: []
+        items: {type: string}
+        type: array
+      n_samples:
+        anyOf:
+        - {minimum: 20, type: integer}
+        - {type: 'null'}
+        default: null
+      noise_indicators: {default: 0, maximum: 10000, minimum: 0, type: integer}
+      nominal:
+        default: []
+        items: {type: string}
+        type: array
+      path:
+        anyOf:
+        - {pattern: '^[^{}]+$', type: string}
+        - {type: 'null'}
+        default: null
+      positive: {default: null}
+      scenario:
+        default: clinical
+        enum: [clinical, smooth, threshold, interaction]
+        type: string
+      sheet:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+      source:
+        enum: [table, lymph_nodes, breast_cancer, liver, pima, ionosphere, sonar, lymphography]
+        type: string
+      target:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+    title: DatasetSettings
+    type: object
+  ExperimentSettings:
+    additionalProperties: false
+    properties:
+      averaging:
+        $ref: '#/$defs/mklrepro__replication__questions__averaging__Settings'
+        default: {repeats: 10, rows: 3000}
+      bound:
+        $ref: '#/$defs/mklrepro__replication__questions__bound__Settings'
+        default:
+          delta: 0.05
+          draws: 200
+          repeats: 10
+          widths: [1, 2, 5]
+      budget:
+        $ref: '#/$defs/mklrepro__replication__questions__budget__Settings'
+        default:
+          etas: [0.2, 0.4, 0.6, 0.8]
+          repeats: 10
+          rows: 2000
+          shares: [0.5, 0.25, 0.1, 0.03]
+      cache:
+        $ref: '#/$defs/mklrepro__replication__questions__cache__Settings'
+        default:
+          duplicates: [0.0, 0.5, 0.9]
+          epochs: [1, 2, 5, 20]
+          repeats: 5
+          rows: 4000
+      effects:
+        $ref: '#/$defs/Repeats'
+        default: {repeats: 10}
+      expansion:
+        $ref: '#/$defs/mklrepro__replication__questions__expansion__Settings'
+        default:
+          max_megabytes: 500.0
+          repeats: 5
+          rows: 5000
+          vocabularies: [100, 300, 1000, 3000]
+      gain:
+        $ref: '#/$defs/mklrepro__replication__questions__gain__Settings'
+        default: {repeats: 20, rows: 2000}
+      kept:
+        $ref: '#/$defs/Repeats'
+        default: {repeats: 10}
+      mistakes:
+        $ref: '#/$defs/mklrepro__replication__questions__mistakes__Settings'
+        default:
+          noises: [0.0, 0.02, 0.05, 0.1, 0.2, 0.3]
+          repeats: 5
+          rows: 4000
+      order:
+        $ref: '#/$defs/mklrepro__replication__questions__order__Settings'
+        default: {orders: 10, repeats: 10, rows: 2000}
+      scale:
+        $ref: '#/$defs/mklrepro__replication__questions__scale__Settings'
+        default: {C: 1.0, max_megabytes: 2000.0, max_rows: 1024000, max_seconds: 6.0, repeats: 3, rows: 250}
+      size:
+        $ref: '#/$defs/mklrepro__replication__questions__size__Settings'
+        default:
+          repeats: 5
+          sizes: [750, 1500, 3000, 6000]
+      sweep:
+        $ref: '#/$defs/mklrepro__replication__questions__sweep__Settings'
+        default:
+          coef0s: [0.0, 1.0, 10.0, 100.0, 1000.0]
+          degrees: [2, 3]
+          repeats: 10
+          rows: 2000
+    title: ExperimentSettings
+    type: object
+  Kernels:
+    additionalProperties: false
+    properties:
+      parameter_is:
+        enum: [sigma, gamma]
+        type: string
+      parameters:
+        items: {exclusiveMinimum: 0, type: number}
+        minItems: 1
+        type: array
+      scale:
+        enum: [variance, trace, none]
+        type: string
+    title: Kernels
+    type: object
+  MethodSettings:
+    additionalProperties: false
+    properties:
+      draw: {default: 1, minimum: 1, type: integer}
+      estimator: {type: string}
+      label:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+      params:
+        additionalProperties: true
+        default: {}
+        type: object
+      search:
+        additionalProperties:
+          items: {}
+          minItems: 1
+          type: array
+        default: {}
+        type: object
+    title: MethodSettings
+    type: object
+  Probes:
+    additionalProperties: false
+    properties:
+      max_megabytes: {exclusiveMinimum: 0, type: number}
+      max_seconds: {exclusiveMinimum: 0, type: number}
+      repeats: {minimum: 1, type: integer}
+      tol: {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+    title: Probes
+    type: object
+  Protocol:
+    additionalProperties: false
+    properties:
+      Cs:
+        items: {exclusiveMinimum: 0, type: number}
+        minItems: 1
+        type: array
+      folds: {minimum: 2, type: integer}
+      patience:
+        anyOf:
+        - {minimum: 1, type: integer}
+        - {type: 'null'}
+      repeats: {minimum: 1, type: integer}
+      repeats_per_job: {minimum: 1, type: integer}
+      search_tol: {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+      selection_threshold: {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+      stratify: {type: boolean}
+      ties:
+        enum: [smallest, largest]
+        type: string
+      tol: {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+      train_ratios:
+        items: {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+        minItems: 1
+        type: array
+    title: Protocol
+    type: object
+  Repeats:
+    additionalProperties: false
+    properties:
+      repeats: {default: 10, minimum: 1, type: integer}
+    title: Repeats
+    type: object
+  Rivals:
+    additionalProperties: false
+    description: Whom the paper's claims are about.
+    properties:
+      baselines:
+        items: {type: string}
+        type: array
+      proposed: {type: string}
+    title: Rivals
+    type: object
+  Study:
+    additionalProperties: false
+    description: What it leaves out is as at the config's top level.
+    properties:
+      datasets:
+        items: {type: string}
+        minItems: 1
+        type: array
+      methods:
+        items: {type: string}
+        minItems: 1
+        type: array
+      protocol: {$ref: '#/$defs/Protocol'}
+      sweep:
+        additionalProperties:
+          items: {}
+          minItems: 1
+          type: array
+        default: {}
+        maxProperties: 1
+        type: object
+    title: Study
+    type: object
+  mklrepro__replication__questions__averaging__Settings:
+    additionalProperties: false
+    properties:
+      repeats: {default: 10, minimum: 1, type: integer}
+      rows: {default: 3000, minimum: 50, type: integer}
+    title: Settings
+    type: object
+  mklrepro__replication__questions__bound__Settings:
+    additionalProperties: false
+    properties:
+      delta: {default: 0.05, exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+      draws: {default: 200, minimum: 1, type: integer}
+      repeats: {default: 10, minimum: 1, type: integer}
+      widths:
+        default: [1, 2, 5]
+        items: {minimum: 1, type: integer}
+        minItems: 1
+        type: array
+    title: Settings
+    type: object
+  mklrepro__replication__questions__budget__Settings:
+    additionalProperties: false
+    properties:
+      etas:
+        default: [0.2, 0.4, 0.6, 0.8]
+        items: {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+        minItems: 1
+        type: array
+      repeats: {default: 10, minimum: 1, type: integer}
+      rows: {default: 2000, minimum: 50, type: integer}
+      shares:
+        default: [0.5, 0.25, 0.1, 0.03]
+        items: {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
+        minItems: 1
+        type: array
+    title: Settings
+    type: object
+  mklrepro__replication__questions__cache__Settings:
+    additionalProperties: false
+    properties:
+      duplicates:
+        default: [0, 0.5, 0.9]
+        items: {exclusiveMaximum: 1, minimum: 0, type: number}
+        minItems: 2
+        type: array
+      epochs:
+        default: [1, 2, 5, 20]
+        items: {minimum: 1, type: integer}
+        minItems: 1
+        type: array
+      repeats: {default: 5, minimum: 1, type: integer}
+      rows: {default: 4000, minimum: 50, type: integer}
+    title: Settings
+    type: object
+  mklrepro__replication__questions__expansion__Settings:
+    additionalProperties: false
+    properties:
+      max_megabytes: {default: 500, exclusiveMinimum: 0, type: number}
+      repeats: {default: 5, minimum: 1, type: integer}
+      rows: {default: 5000, minimum: 50, type: integer}
+      vocabularies:
+        default: [100, 300, 1000, 3000]
+        items: {minimum: 50, type: integer}
+        minItems: 1
+        type: array
+    title: Settings
+    type: object
+  mklrepro__replication__questions__gain__Settings:
+    additionalProperties: false
+    properties:
+      repeats: {default: 20, minimum: 1, type: integer}
+      rows: {default: 2000, minimum: 50, type: integer}
+    title: Settings
+    type: object
+  mklrepro__replication__questions__mistakes__Settings:
+    additionalProperties: false
+    properties:
+      noises:
+        default: [0, 0.02, 0.05, 0.1, 0.2, 0.3]
+        items: {exclusiveMaximum: 1, minimum: 0, type: number}
+        minItems: 2
+        type: array
+      repeats: {default: 5, minimum: 1, type: integer}
+      rows: {default: 4000, minimum: 50, type: integer}
+    title: Settings
+    type: object
+  mklrepro__replication__questions__order__Settings:
+    additionalProperties: false
+    properties:
+      orders: {default: 10, minimum: 2, type: integer}
+      repeats: {default: 10, minimum: 1, type: integer}
+      rows: {default: 2000, minimum: 50, type: integer}
+    title: Settings
+    type: object
+  mklrepro__replication__questions__scale__Settings:
+    additionalProperties: false
+    properties:
+      C: {default: 1, exclusiveMinimum: 0, type: number}
+      max_megabytes: {default: 2000, exclusiveMinimum: 0, type: number}
+      max_rows: {default: 1024000, minimum: 50, type: integer}
+      max_seconds: {default: 6, exclusiveMinimum: 0, type: number}
+      repeats: {default: 3, minimum: 1, type: integer}
+      rows: {default: 250, minimum: 50, type: integer}
+    title: Settings
+    type: object
+  mklrepro__replication__questions__size__Settings:
+    additionalProperties: false
+    properties:
+      repeats: {default: 5, minimum: 1, type: integer}
+      sizes:
+        default: [750, 1500, 3000, 6000]
+        items: {minimum: 50, type: integer}
+        minItems: 1
+        type: array
+    title: Settings
+    type: object
+  mklrepro__replication__questions__sweep__Settings:
+    additionalProperties: false
+    properties:
+      coef0s:
+        default: [0, 1, 10, 100, 1000]
+        items: {minimum: 0, type: number}
+        minItems: 2
+        type: array
+      degrees:
+        default: [2, 3]
+        items: {minimum: 1, type: integer}
+        minItems: 1
+        type: array
+      repeats: {default: 10, minimum: 1, type: integer}
+      rows: {default: 2000, minimum: 50, type: integer}
+    title: Settings
+    type: object
 additionalProperties: false
 properties:
-  version: {const: 1, description: "1, the config format that this release reads"}
-  output: &path
-    {type: string, pattern: "^[^{}]+$", description: a path without curly brackets}
-  seed: {type: integer, description: a whole number}
-  datasets: &names
-    type: array
-    minItems: 1
-    uniqueItems: true
-    items: {type: string, description: a name}
-    description: a list of different names
-  methods: *names
-  experiments: {<<: *names, minItems: 0}
-  protocol: &protocol
-    type: object
-    additionalProperties: false
-    properties:
-      train_ratios: &list_of_shares
-        type: array
-        minItems: 1
-        uniqueItems: true
-        description: a list of different numbers
-        items: &share
-          type: number
-          exclusiveMinimum: 0
-          exclusiveMaximum: 1
-          description: a share between 0 and 1, such as 0.7
-      repeats: &count {type: integer, minimum: 1, description: a whole number from 1}
-      stratify: {type: boolean, description: true or false}
-      folds: &two_or_more {type: integer, minimum: 2, description: a whole number from 2}
-      Cs: &positives
-        <<: *list_of_shares
-        items: &positive {type: number, exclusiveMinimum: 0, description: a positive number}
-      ties: {enum: [smallest, largest]}
-      patience: {type: [integer, "null"], minimum: 1, description: null or a whole number from 1}
-      search_tol: *share
-      tol: *share
-      selection_threshold: *share
-      repeats_per_job: *count
-  kernels:
-    type: object
-    additionalProperties: false
-    properties:
-      parameters: *positives
-      parameter_is: {enum: [sigma, gamma]}
-      scale: {enum: [variance, trace, none]}
-  probes:
-    type: object
-    additionalProperties: false
-    properties:
-      repeats: *count
-      tol: *share
-      max_seconds: *positive
-      max_megabytes: *positive
+  claims: {$ref: '#/$defs/Rivals'}
   dataset_settings:
+    patternProperties:
+      ^[A-Za-z0-9_]+$: {$ref: '#/$defs/DatasetSettings'}
     type: object
-    propertyNames: &file_name
-      {pattern: "^[A-Za-z0-9_]+$", description: "named with letters, digits and _"}
-    additionalProperties:
-      type: object
-      additionalProperties: false
-      required: [source]
-      if: {properties: {source: {const: table}}, required: [source]}
-      then: {required: [path, target]}
-      properties:
-        source:
-          enum: [table, lymph_nodes, breast_cancer, liver, pima, ionosphere, sonar, lymphography]
-        label: &text {type: string, description: text}
-        max_repeats: *count
-        n_samples: {type: integer, minimum: 20, description: a whole number from 20}
-        scenario: {enum: [clinical, smooth, threshold, interaction]}
-        path: *path
-        target: *text
-        positive: {type: [string, number], description: "a class name, in quotes"}
-        drop: &texts {type: array, items: *text, description: a list of texts}
-        nominal: *texts
-        missing: *texts
-        decimal: {enum: [".", ","]}
-        encoding: *text
-        sheet: *text
-  method_settings:
-    type: object
-    propertyNames: *file_name
-    additionalProperties:
-      type: object
-      additionalProperties: false
-      required: [estimator]
-      properties:
-        label: *text
-        estimator: *text
-        params: {type: object}
-        search:
-          type: object
-          additionalProperties: {type: array, minItems: 1, description: a list of values to try}
-        draw: *count
-  studies:
-    type: object
-    additionalProperties: false
-    properties:
-      scenarios: &study
-        type: object
-        additionalProperties: false
-        properties: {datasets: *names, methods: *names, protocol: *protocol}
-      real: *study
-      ablations: *study
-      published: *study
+  datasets:
+    items: {type: string}
+    minItems: 1
+    type: array
   experiment_settings:
+    $ref: '#/$defs/ExperimentSettings'
+    default:
+      averaging: {repeats: 10, rows: 3000}
+      bound:
+        delta: 0.05
+        draws: 200
+        repeats: 10
+        widths: [1, 2, 5]
+      budget:
+        etas: [0.2, 0.4, 0.6, 0.8]
+        repeats: 10
+        rows: 2000
+        shares: [0.5, 0.25, 0.1, 0.03]
+      cache:
+        duplicates: [0.0, 0.5, 0.9]
+        epochs: [1, 2, 5, 20]
+        repeats: 5
+        rows: 4000
+      effects: {repeats: 10}
+      expansion:
+        max_megabytes: 500.0
+        repeats: 5
+        rows: 5000
+        vocabularies: [100, 300, 1000, 3000]
+      gain: {repeats: 20, rows: 2000}
+      kept: {repeats: 10}
+      mistakes:
+        noises: [0.0, 0.02, 0.05, 0.1, 0.2, 0.3]
+        repeats: 5
+        rows: 4000
+      order: {orders: 10, repeats: 10, rows: 2000}
+      scale: {C: 1.0, max_megabytes: 2000.0, max_rows: 1024000, max_seconds: 6.0, repeats: 3, rows: 250}
+      size:
+        repeats: 5
+        sizes: [750, 1500, 3000, 6000]
+      sweep:
+        coef0s: [0.0, 1.0, 10.0, 100.0, 1000.0]
+        degrees: [2, 3]
+        repeats: 10
+        rows: 2000
+  experiments:
+    default: [scale, kept, effects, bound, order, averaging, gain, mistakes, size, cache, expansion, budget,
+      sweep]
+    items: {type: string}
+    type: array
+  kernels: {$ref: '#/$defs/Kernels'}
+  method_settings:
+    patternProperties:
+      ^[A-Za-z0-9_]+$: {$ref: '#/$defs/MethodSettings'}
     type: object
-    # The defaults in config/config.yaml say which of these keys each experiment takes.
-    additionalProperties:
-      type: object
-      properties:
-        repeats: *count
-        rows: &rows {type: integer, minimum: 50, description: a whole number from 50}
-        max_rows: *rows
-        orders: *two_or_more
-        draws: *count
-        delta: *share
-        C: *positive
-        max_seconds: *positive
-        max_megabytes: *positive
-        widths: &counts {<<: *list_of_shares, items: *count}
-        epochs: *counts
-        degrees: *counts
-        sizes: {<<: *list_of_shares, items: *rows}
-        vocabularies: {<<: *list_of_shares, items: *rows}
-        shares: *list_of_shares
-        etas: *list_of_shares
-        noises: &from_zero
-          <<: *list_of_shares
-          minItems: 2
-          items: {type: number, minimum: 0, exclusiveMaximum: 1, description: from 0 to below 1}
-        duplicates: *from_zero
-        coef0s: {<<: *from_zero, items: {type: number, minimum: 0, description: 0 or more}}
+  methods:
+    items: {type: string}
+    minItems: 1
+    type: array
+  output: {pattern: '^[^{}]+$', type: string}
+  probes: {$ref: '#/$defs/Probes'}
+  protocol: {$ref: '#/$defs/Protocol'}
+  seed: {type: integer}
+  studies:
+    patternProperties:
+      ^[A-Za-z0-9_][A-Za-z0-9_-]*$: {$ref: '#/$defs/Study'}
+    type: object
+  version: {const: 1, type: integer}
+title: ReplicationConfig
+type: object

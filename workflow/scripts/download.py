@@ -1,5 +1,5 @@
 from mklrepro.data.downloads import download
-from mklrepro.experiment.logs import logged
+from mklrepro.protocol.logs import logged
 
 with logged(snakemake.log[0]):
     download(snakemake.output)

@@ -1,7 +1,7 @@
-from mklrepro.experiment.logs import logged, quick_imports
+from mklrepro.protocol.logs import logged, quick_imports
 
 with quick_imports():
-    from mklrepro.experiment.fits import run_batch
+    from mklrepro.protocol.fits import run_batch
 
 with logged(snakemake.log[0]):
     run_batch(

@@ -1,5 +1,5 @@
-from mklrepro.experiment.logs import logged
-from mklrepro.experiment.provenance import record_provenance
+from mklrepro.protocol.logs import logged
+from mklrepro.replication.provenance import record_provenance
 
 with logged(snakemake.log[0]):
     record_provenance(snakemake.params.config, snakemake.input.data, snakemake.output[0])

@@ -6,56 +6,46 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from tqdm import tqdm
 
-from mklrepro.data.cells import fold, name_key, tidy
 from mklrepro.data.encoding import Column
-from mklrepro.data.labelled import read_labelled, require_class_sizes
-from mklrepro.data.table import RawTable
 from mklrepro.errors import InputError
-from mklrepro.experiment.config import resolve
-from mklrepro.experiment.methods import build, search_options
-from mklrepro.experiment.plan import Plan
-from mklrepro.experiment.splits import Cell
 from mklrepro.files import write_text
+from mklrepro.mkl.inspection import WatchedMKLCV, held_out_decisions
 from mklrepro.mkl.saved import SavedModel
 from mklrepro.mkl.search import MKLCV
+from mklrepro.protocol.methods import build, resolve_method
+from mklrepro.protocol.search import search_options
+from mklrepro.protocol.splits import Split
+from mklrepro.reading.column import fold, name_key, tidy
+from mklrepro.reading.labelled import read_labelled, require_class_sizes
+from mklrepro.reading.table import RawTable
+from mklrepro.replication.config import resolve
 from mklrepro.report.formats import spreadsheet_csv
-
-
-class _SearchWithProgress(MKLCV):
-    progress: tqdm
-
-    def _fit_fold(self, *arguments: Any) -> np.ndarray:  # type: ignore[override]
-        self.progress.update()
-        return super()._fit_fold(*arguments)
 
 
 def fit(table: str, out: str, method: str, folds: int, seed: int, **reading: Any) -> None:
     _check_output(out, table)
     data, classes = read_labelled(table, **reading)
     require_class_sizes(data.y, classes, folds)
-    plan = Plan(resolve({"protocol": {"folds": folds}}))
-    protocol, cell = plan.config["protocol"], Cell(seed, "table", 1.0, 0)
-    estimator = build(plan.method(method), cell, tol=protocol["tol"])
-    search = _SearchWithProgress(estimator, protocol["Cs"], **search_options(cell, protocol))
-    total = folds * len(protocol["Cs"])
+    config = resolve({"protocol": {"folds": folds}})
+    protocol, split = config.protocol, Split(seed, "table", 1.0, 0)
+    estimator = build(resolve_method(config, method), split.model_seed, tol=protocol.tol)
+    search = WatchedMKLCV(estimator, protocol.Cs, **search_options(split, protocol))
+    total = folds * len(protocol.Cs)
     with (
-        tqdm(
-            desc="Choosing C", total=total, unit="fit", leave=False, mininterval=1
-        ) as search.progress,
+        tqdm(desc="Choosing C", total=total, unit="fit", leave=False, mininterval=1) as progress,
         warnings.catch_warnings(record=True) as caught,
     ):
+        search.on_fits = progress.update
         search.fit(data.X, data.y)
-    SavedModel(classes, search.best_estimator_._expansion, *_calibration(search, data.y)).save(out)
+    saved = SavedModel.calibrated(search, data.y, classes)
+    saved.save(out)
     _print_scores(search, data.y, folds)
     for message in {str(warning.message).partition(". ")[0] for warning in caught}:
         print(f"Warning: {message}.")
-    used = sorted(
-        search.best_estimator_._expansion.used, key=lambda j: -search.feature_importances_[j]
-    )
+    used = sorted(saved.expansion.used, key=lambda j: -search.feature_importances_[j])
     print(f"Indicators kept: {len(used)} of {data.X.shape[1]}, with their share of the weight")
     for j in used:
         print(f"  {search.feature_importances_[j]:.4f}  {data.X.columns[j]}")
@@ -73,7 +63,7 @@ def predict(model: str, table: str, out: str, **reading: Any) -> None:
     )
     probabilities = saved.probabilities(X).round(6)
     result = {"row": X.index + 1, "label": np.array(saved.classes)[probabilities.argmax(axis=1)]}
-    for k in range(len(saved.classes) == 2, len(saved.classes)):
+    for k in [1] if len(saved.classes) == 2 else range(len(saved.classes)):
         result[f"probability_{saved.classes[k]}"] = probabilities[:, k]
     inputs = {raw.find(column.name) for column in columns}
     for name in raw.columns:
@@ -90,27 +80,15 @@ def _check_output(out: str, *inputs: str) -> None:
         raise InputError(f"--out {out} would overwrite an input.")
 
 
-def _calibration(search: MKLCV, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Platt's method: a logistic regression on decision values from held-out folds."""
-    # At a variance of 10, the default penalty is light and does not depend on C.
-    scale = (search._held_out.std(axis=0) + 1e-6) / np.sqrt(10)
-    logistic = LogisticRegression(max_iter=1000).fit(search._held_out / scale, y)
-    first_class = (int(len(logistic.coef_) == 1), 0)  # Of two classes, the first has logit 0.
-    slopes = np.pad((logistic.coef_ / scale).T, [(0, 0), first_class])
-    return slopes, np.pad(logistic.intercept_, first_class)
-
-
 def _print_scores(search: MKLCV, y: np.ndarray, folds: int) -> None:
     largest = np.bincount(y).max() / len(y)
     print(f"Accuracy in {folds}-fold cross-validation (the largest class has {largest:.3f})")
     for C, scores in zip(search.Cs_, search.cv_scores_, strict=True):
         if not np.isnan(scores).any():
-            print(
-                f"  C = {C:<6g} {scores.mean():.3f} ± {scores.std():.3f}",
-                *["chosen"] * int(C == search.C_),
-            )
+            mark = " chosen" if C == search.C_ else ""
+            print(f"  C = {C:<6g} {scores.mean():.3f} ± {scores.std():.3f}{mark}")
     if y.max() == 1:
-        print(f"AUC at the chosen C: {roc_auc_score(y, search._held_out[:, 0]):.3f}")
+        print(f"AUC at the chosen C: {roc_auc_score(y, held_out_decisions(search)[:, 0]):.3f}")
     print("These folds also chose C, so the best score is a little high. `compare` avoids that.")
 
 

@@ -1,62 +1,44 @@
-"""`verify`: a run's scores against the reference results. Times and memory are not compared."""
+"""`verify`: a run against the reference results, in every column that is not a timing."""
 
-from collections.abc import Collection, Iterator
+import json
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from mklrepro.errors import InputError
-from mklrepro.experiment.plan import MKL_EXPERIMENTS, Plan
-from mklrepro.experiment.provenance import FORMAT_VERSION
-from mklrepro.experiment.records import Config
-from mklrepro.experiment.scores import COLUMNS, KEYS, read_rows
 from mklrepro.files import read_json
+from mklrepro.protocol import scores
+from mklrepro.replication.catalogue import EXPERIMENTS
+from mklrepro.replication.config import ReplicationConfig, resolve
+from mklrepro.replication.provenance import FORMAT_VERSION
+from mklrepro.replication.question import Question
 from mklrepro.workflow_files import workflow_file
 
-# The largest absolute difference allowed. One test row in 700 is 0.0014 of accuracy.
-_TOLERANCES = {
-    "accuracy": 0.001,
-    "auc": 0.001,
-    "sensitivity": 0.001,
-    "specificity": 0.001,
-    "majority_accuracy": 0.001,
-    "best_accuracy": 0.001,
-    "training_accuracy": 0.001,
-    "training_error": 0.001,
-    "test_error": 0.001,
-    "alignment": 0.001,
-    "monte_carlo": 0.001,
-    "closed_form": 0.001,
-    "C": 0,
-    "kernels_selected": 0,
-    "indicators_selected": 0,
-    "mistakes": 0,
-}
-# The columns that tell one row from another. Each file has some of them.
-_KEYS = [
-    *KEYS,
-    *("kept", "kernels", "order", "noise", "rows", "duplicates", "epochs"),
-    *("words", "coef0", "degree", "setting"),
-]
-# One ends on a time limit, and the other holds curves and no scores.
-_NOT_COMPARED = ("scale", "effects")
+# One test row in 700 is 0.0014 of accuracy. Whole numbers and text must be equal.
+_RELATIVE = 1e-3
+# A gap is a difference of near-equal sums, so its digits depend on the processor.
+_ABSOLUTE = defaultdict(lambda: 1e-9, duality_gap=1e-5)
 
 
 def verify(folder: str, reference: str | None) -> None:
     run, base = Path(folder), Path(reference or _default_reference())
     configs = [_recorded_config(path) for path in (run, base)]
-    experiments = [p for p in sorted(run.glob("experiments/*.csv")) if p.stem not in _NOT_COMPARED]
     compared = differing = 0
-    for path in [run / "scores.csv", *sorted(run.glob("studies/*.csv")), *experiments]:
-        name = path.relative_to(run)
+    for name in _result_files(run):
+        question = EXPERIMENTS.get(name.stem) if name.parent.name == "experiments" else None
         if not (base / name).exists():
             print(f"{name}: not in the reference.")
-        elif path in experiments and _settings_differ(path.stem, *configs):
+        elif name.parent.name == "experiments" and question is None:
+            print(f"{name}: not compared, as this release has no such experiment.")
+        elif question and _settings_differ(question, *configs):
             print(f"{name}: not compared, as its settings differ from the reference's.")
         else:
-            rows, faults = _compare(name, run, base)
+            rows, faults = _compare(name, run, base, question)
             compared, differing = compared + rows, differing + faults
     if not compared:
         raise InputError(f"{run} has no row in common with {base}.")
@@ -70,43 +52,70 @@ def _default_reference() -> Path:
     return here if here.exists() else workflow_file(str(here))
 
 
-def _recorded_config(folder: Path) -> Config | None:
+def _result_files(folder: Path) -> list[Path]:
+    patterns = ("scores.csv", "studies/*.csv", "experiments/*.csv")
+    return [
+        path.relative_to(folder) for pattern in patterns for path in sorted(folder.glob(pattern))
+    ]
+
+
+def _recorded_config(folder: Path) -> ReplicationConfig | None:
     """None for a partial run, which has no provenance."""
-    if not (folder / "scores.csv").is_file():
+    if not _result_files(folder):
         raise InputError(f"{folder} has no scores.csv. Name an output folder, or set --reference.")
     if not (path := folder / "provenance.json").exists():
         return None
     try:
         record = read_json(path)
         if record["format_version"] <= FORMAT_VERSION:
-            return record["config"]
-    except (ValueError, LookupError, TypeError):
+            return resolve(record["config"])
+    except InputError as error:
+        raise InputError(f"{path} is damaged. {error}") from None
+    except (ValueError, LookupError, TypeError, AttributeError):
         raise InputError(f"{path} is damaged.") from None
     raise InputError(f"{folder} has a newer format. Upgrade mklrepro to read it.")
 
 
-def _settings_differ(experiment: str, ours: Config | None, theirs: Config | None) -> bool:
-    """Its rows do not record these settings, so they would pass for the same cells."""
+def _settings_differ(
+    question: Question, ours: ReplicationConfig | None, theirs: ReplicationConfig | None
+) -> bool:
+    """An experiment's rows do not record these settings, so they would pass for the same cells."""
 
-    def settings(config: Config) -> list[Any]:
-        own = config["experiment_settings"].get(experiment, {}) | {"repeats": None}
-        if experiment not in MKL_EXPERIMENTS:
-            return [own]
-        splits = config["datasets"][0], max(config["protocol"]["train_ratios"])
-        return [own, splits, Plan(config).experiment_methods(experiment)]
+    def settings(config: ReplicationConfig) -> list[Any]:
+        own = config.settings_of(question.name).model_dump()
+        methods = list(question.learners)
+        if question.refits:
+            own["repeats"] = min(own["repeats"], config.repeats(config.datasets[0]))
+            own["splits"] = config.datasets[0], max(config.protocol.train_ratios)
+        if "repeat" in question.keys:
+            del own["repeats"]
+        if question.picks:
+            own["kernels"] = config.kernels
+            methods += config.methods
+        return [own, [config.method_settings[m].model_dump(exclude={"label"}) for m in methods]]
 
-    try:
-        return bool(ours and theirs and settings(ours) != settings(theirs))
-    except (LookupError, TypeError) as error:
-        raise InputError(f"The config in a provenance.json is damaged: {error}.") from None
+    return bool(ours and theirs and settings(ours) != settings(theirs))
 
 
-def _compare(name: Path, run: Path, base: Path) -> tuple[int, int]:
+def _compare(name: Path, run: Path, base: Path, question: Question | None) -> tuple[int, int]:
     """Print the cells that differ. Return the numbers of rows compared and of such cells."""
-    theirs = _read(base / name, None if name.parent.name == "experiments" else COLUMNS)
-    ours = _read(run / name, [*theirs.index.names, *theirs.columns])
-    shared = ours.index.intersection(theirs.index)
-    faults = list(_differences(ours.loc[shared], theirs.loc[shared]))
+    ours, theirs = _read(run / name), _read(base / name)
+    if question:
+        keys, timings, columns = list(question.keys), question.timings, [*ours, *theirs]
+    else:
+        keys, timings = list(scores.KEYS), scores.TIMINGS
+        columns = [field.name for field in fields(scores.Scores)]
+        if scores.SWEPT in ours or scores.SWEPT in theirs:
+            keys.append(scores.SWEPT)
+            ours, theirs = (
+                r.assign(**{scores.SWEPT: r.get(scores.SWEPT, "")}) for r in (ours, theirs)
+            )
+    values = [column for column in dict.fromkeys(columns) if column not in (*keys, *timings)]
+    ours, theirs = _cells(run / name, ours, keys, values), _cells(base / name, theirs, keys, values)
+    shared = [cell for cell in ours if cell in theirs]
+    faults = [
+        fault for cell in shared for fault in _differences(keys, cell, ours[cell], theirs[cell])
+    ]
     print(
         f"{name}: {len(shared)} of the reference's {len(theirs)} rows compared;"
         f" {len(ours) - len(shared)} rows are not in the reference.",
@@ -116,27 +125,51 @@ def _compare(name: Path, run: Path, base: Path) -> tuple[int, int]:
     return len(shared), len(faults)
 
 
-def _read(path: Path, columns: Collection[str] | None) -> pd.DataFrame:
-    """The values to compare, by cell: those among `columns`, or else all that the file has."""
+def _read(path: Path) -> pd.DataFrame:
     try:
-        rows = read_rows(path)
-        needed = columns or rows.columns
-        keys, values = ([c for c in known if c in needed] for known in (_KEYS, _TOLERANCES))
-        rows = rows.set_index(keys)[values].astype(float)
-    except (ValueError, KeyError) as error:
+        return scores.read_rows(path)
+    except ValueError as error:
         raise InputError(f"{path} is not a file of results: {error}".splitlines()[0]) from None
+
+
+def _cells(path: Path, rows: pd.DataFrame, keys: list[str], values: list[str]) -> Any:
+    """Each row's values by name, under its keys. An empty cell is the empty text."""
+    if lacking := [column for column in (*keys, *values) if column not in rows]:
+        raise InputError(f"{path} is not a file of results: it has no column {lacking[0]!r}.")
     if not values:
         raise InputError(f"{path} is not a file of results: it has no column to compare.")
-    if len(twice := rows.index[rows.index.duplicated()]):
-        raise InputError(f"{path} repeats the row {twice[0]}.")
-    return rows
+    cells = {}
+    for row in rows.astype(object).fillna("").to_dict("records"):
+        if (cell := tuple(row[key] for key in keys)) in cells:
+            raise InputError(f"{path} repeats the row {cell}.")
+        cells[cell] = {column: row[column] for column in values}
+    return cells
 
 
-def _differences(ours: pd.DataFrame, theirs: pd.DataFrame) -> Iterator[str]:
-    for column in theirs:
-        tolerance = _TOLERANCES[column]
-        close = np.isclose(ours[column], theirs[column], rtol=0, atol=tolerance, equal_nan=True)
-        for cell in ours.index[~close]:
-            where = ", ".join(f"{k} {v}" for k, v in zip(ours.index.names, cell, strict=True))
-            found, expected = ours.at[cell, column], theirs.at[cell, column]
-            yield f"  {where}: {column} is {found:g}, not {expected:g}"
+def _differences(
+    keys: Sequence[str], cell: tuple, ours: dict[str, Any], theirs: dict[str, Any]
+) -> Iterator[str]:
+    for column, expected in theirs.items():
+        if not _agree(ours[column], expected, _ABSOLUTE[column]):
+            pairs = zip(keys, cell, strict=True)
+            where = ", ".join(f"{key} {_shown(value)}" for key, value in pairs if value != "")
+            yield f"  {where}: {column} is {_shown(ours[column])}, not {_shown(expected)}"
+
+
+def _agree(found: Any, expected: Any, absolute: float) -> bool:
+    if found == expected:
+        return True
+    if isinstance(found, str) or isinstance(expected, str):
+        try:
+            return json.loads(found) == json.loads(expected)  # As {"C": 1} and {"C": 1.0}.
+        except (ValueError, TypeError):
+            return False
+    if float(found).is_integer() and float(expected).is_integer():
+        return False
+    return math.isclose(found, expected, rel_tol=_RELATIVE, abs_tol=absolute)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, str):
+        return value or "empty"
+    return f"{value:g}"

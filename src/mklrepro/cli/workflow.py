@@ -11,8 +11,8 @@ import yaml
 from tqdm import tqdm
 
 from mklrepro.errors import PREFIX, InputError
-from mklrepro.experiment.config import resolve
 from mklrepro.files import atomic, write_text
+from mklrepro.replication.config import resolve
 from mklrepro.workflow_files import workflow_file
 
 _SNAKEFILE = """import mklrepro
@@ -33,6 +33,7 @@ _COPIED = (
     "config/config.yaml",
     "config/smoke.yaml",
     "profiles/default/config.yaml",
+    "workflow/schemas/config.schema.yaml",
     "workflow/profiles/slurm/config.yaml",
 )
 
@@ -59,7 +60,7 @@ def compare(
     seed: int,
     **reading: Any,
 ) -> None:
-    from mklrepro.data.labelled import read_labelled, require_class_sizes
+    from mklrepro.reading.labelled import read_labelled, require_class_sizes
 
     ratio, copy = 0.7, "table"
     settings = {"source": "table", "label": Path(table).name}

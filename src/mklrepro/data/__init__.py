@@ -1,1 +1,1 @@
-"""Synthetic stand-ins, public data sets, and reading and encoding a table."""
+"""Synthetic stand-ins, public data sets, and the encoding of columns as numbers."""

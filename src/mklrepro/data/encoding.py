@@ -107,6 +107,12 @@ def expand(columns: list[Column], encoded: np.ndarray, to_range: bool = False) -
     return np.hstack([c.expand(encoded[:, j], to_range) for j, c in enumerate(columns)])
 
 
+def as_numbers(train: pd.DataFrame, test: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Both tables as z-scores and one-hot columns, by the statistics of `train`."""
+    columns = learn_columns(train)
+    return expand(columns, encode(columns, train)), expand(columns, encode(columns, test))
+
+
 def distinct_rows(encoded: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The distinct rows, and the index of each row among them."""
     if encoded.shape[1] == 1:

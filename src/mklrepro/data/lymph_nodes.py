@@ -124,9 +124,15 @@ SCENARIOS = {
 
 
 def simulate_lymph_nodes(
-    n_samples: int = 1000, random_state: Any = None, scenario: str = "clinical"
+    n_samples: int = 1000,
+    random_state: Any = None,
+    scenario: str = "clinical",
+    noise_indicators: int = 0,
 ) -> Dataset:
-    """The stand-in, with each row's true probability and the informative indicators."""
+    """The stand-in, with each row's true probability and the informative indicators.
+
+    Noise indicators are drawn last, so their number changes no other column and no label.
+    """
     rng = check_random_state(random_state)
     stage = rng.standard_normal(n_samples)
     X = pd.DataFrame(
@@ -138,6 +144,8 @@ def simulate_lymph_nodes(
     scores = _Scores(X)
     probability = expit(SCENARIOS[scenario](scores))
     y = (rng.uniform(size=n_samples) < probability).astype(int)
+    noise = {f"noise_{j + 1}": rng.standard_normal(n_samples) for j in range(noise_indicators)}
+    X = pd.concat([X, pd.DataFrame(noise, index=X.index).round(1)], axis=1)
     return Dataset(X, y, probability, [name for name in X if name in scores.read])
 
 

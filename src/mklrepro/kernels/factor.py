@@ -22,8 +22,7 @@ def factor_matrix(K: np.ndarray, floor: float = 0) -> tuple[np.ndarray, np.ndarr
     lower, order, rank, _ = dpstrf(K.T, tol=max(floor, PRECISION * top), lower=True)
     order -= 1
     factor = np.empty((rank, len(K)))
-    steps = np.arange(len(K))
-    factor[:, order] = lower.T[:rank] * (steps >= steps[:rank, None])
+    factor[:, order] = np.triu(lower.T[:rank])
     return factor, order[:rank]
 
 

@@ -4,13 +4,45 @@ Cortes, Mohri and Rostamizadeh, Generalization bounds for learning kernels, ICML
 """
 
 import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mklrepro.kernels.bank import Bank
+from mklrepro.mkl.base import BaseMKL
 from mklrepro.mkl.problem import conjugate, norm
 
 _ETA = 23 / 22
+
+
+class Capacity(NamedTuple):
+    """What the bound needs of a fitted model. `margins` are y f(x) / ‖w‖ on the training rows."""
+
+    kernels: int
+    squared_radius: float
+    monte_carlo: float
+    closed_form: float
+    margins: np.ndarray
+
+
+def fit_and_measure(
+    model: BaseMKL, X: Any, y: np.ndarray, draws: int, rng: np.random.Generator
+) -> Capacity:
+    """Fit `model` on labels 0 and 1, and measure it on the kernels that it was fitted on."""
+    training = model._prepare(X, y, None)
+    (solution,) = model._solve(training, model.C, model.tol)
+    model._adopt(training, [solution])
+    bank, signs = training.bank, 2 * y - 1
+    v = signs * solution.alpha
+    length = np.sqrt(solution.weights @ bank.products(v) @ v)
+    n_kernels, squared_radius = len(model.kernel_weights_), bank.diagonals().max()
+    return Capacity(
+        n_kernels,
+        squared_radius,
+        sampled_complexity(bank, model._norm, draws, rng),
+        complexity_bound(n_kernels, len(y), squared_radius, model._norm),
+        signs * model.decision_function(X) / max(length, 1e-12),
+    )
 
 
 def complexity_bound(n_kernels: int, n_rows: int, squared_radius: float, p: float) -> float:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
+from sklearn.linear_model import LogisticRegression
 
 from mklrepro.data.encoding import Column
 from mklrepro.errors import InputError
@@ -14,6 +15,7 @@ from mklrepro.files import read_json, write_json
 from mklrepro.kernels.expansion import Expansion, Term
 from mklrepro.kernels.functions import RBF, Kernel, RandomNodes
 from mklrepro.kernels.views import Group
+from mklrepro.mkl.search import MKLCV
 
 _FORMAT, _VERSION = "mklrepro model", 1
 
@@ -26,6 +28,17 @@ class SavedModel:
     expansion: Expansion
     slopes: np.ndarray
     offsets: np.ndarray
+
+    @classmethod
+    def calibrated(cls, search: MKLCV, y: np.ndarray, classes: list[str]) -> "SavedModel":
+        """Platt's method: a logistic regression on decision values from held-out folds."""
+        # At a variance of 10, the default penalty is light and does not depend on C.
+        scale = (search._held_out.std(axis=0) + 1e-6) / np.sqrt(10)
+        logistic = LogisticRegression(max_iter=1000).fit(search._held_out / scale, y)
+        first_class = (int(len(logistic.coef_) == 1), 0)  # Of two classes, the first has logit 0.
+        slopes = np.pad((logistic.coef_ / scale).T, [(0, 0), first_class])
+        offsets = np.pad(logistic.intercept_, first_class)
+        return cls(classes, search.best_estimator_._expansion, slopes, offsets)
 
     def probabilities(self, X: pd.DataFrame) -> np.ndarray:
         return softmax(self.expansion(X) @ self.slopes + self.offsets, axis=1)

@@ -1,1 +1,1 @@
-"""Tables, figures, verdicts and the HTML page."""
+"""How any result is shown: statistics, table formats, figure style and the page."""

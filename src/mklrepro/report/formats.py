@@ -1,6 +1,7 @@
 """A table as CSV, Markdown or LaTeX. Whatever a cell holds, it stays text."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,20 +28,18 @@ class Table:
         return spreadsheet_csv(self.data)
 
     def md(self) -> str:
-        header, *rows = (" | ".join(map(markdown_text, row)) for row in self._rows())
-        lines = [header, " | ".join(["---"] * self.shown.shape[1]), *rows]
-        return "".join(f"| {line} |\n" for line in lines) + f"\n{markdown_text(self.caption)}\n"
+        cells = self._escaped(markdown_text)
+        layout = cells.to_markdown(index=False, tablefmt="github", disable_numparse=True)
+        return f"{layout}\n\n{markdown_text(self.caption)}\n"
 
     def tex(self) -> str:
-        header, *rows = (" & ".join(map(latex_text, row)) + r" \\" for row in self._rows())
         widths = [max((len(cell) for cell in cells), default=0) for _, cells in self.shown.items()]
         columns = "".join("p{4cm}" if width > 32 else "l" for width in widths)
-        lines = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule", *rows]
-        lines = [r"\begin{table}", rf"\caption{{{latex_text(self.caption)}}}", *lines]
-        return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""])
+        styler = self._escaped(latex_text).style.hide(axis="index")
+        return styler.to_latex(column_format=columns, hrules=True, caption=latex_text(self.caption))
 
-    def _rows(self) -> list[list[str]]:
-        return [list(self.shown.columns), *self.shown.to_numpy().tolist()]
+    def _escaped(self, escape: Callable[[str], str]) -> pd.DataFrame:
+        return self.shown.map(escape).rename(columns=escape)
 
 
 def markdown_text(text: str) -> str:

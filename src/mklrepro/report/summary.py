@@ -3,9 +3,7 @@
 import pandas as pd
 
 from mklrepro.report.formats import mean_sd
-from mklrepro.report.results import Results
-
-YARDSTICKS = {"majority": "Majority class", "best": "Best possible"}
+from mklrepro.report.labels import Labels
 
 
 def summarise(rows: pd.DataFrame, keys: list[str], columns: dict[str, str]) -> pd.DataFrame:
@@ -16,26 +14,27 @@ def summarise(rows: pd.DataFrame, keys: list[str], columns: dict[str, str]) -> p
     return groups.agg(mean="mean", sd="std", repeats="count").reset_index()
 
 
-def spread(
-    results: Results,
-    summary: pd.DataFrame,
-    across: str,
-    scale: float = 1,
-    digits: int | None = None,
-) -> pd.DataFrame:
-    """Text cells of mean ± sd, with one column for each value of `across`."""
-    shown = summary.drop(columns=["mean", "sd", "repeats"])
-    names = {"dataset": results.dataset, "train_ratio": "{:.0%} to train".format}
-    names["method"] = lambda name: YARDSTICKS.get(name) or results.method(name)
-    for key in shown:
-        shown[key] = shown[key].map(names.get(key, str))
-    keys = [
-        key for key in shown if key != across and (key != "measure" or shown[key].nunique() > 1)
-    ]
+def as_cells(summary: pd.DataFrame, scale: float = 1, digits: int | None = None) -> pd.DataFrame:
+    """The summary's keys, and a `cell` of mean ± sd."""
     pairs = zip(scale * summary["mean"], scale * summary["sd"], strict=True)
-    shown["cell"] = [mean_sd(mean, sd, digits) for mean, sd in pairs]
-    wide = shown.pivot_table("cell", keys, across, aggfunc="first", sort=False).fillna("–")
-    return wide.reset_index().rename(columns=_heading).rename_axis(columns=None)
+    keys = summary.drop(columns=["mean", "sd", "repeats"])
+    return keys.assign(cell=[mean_sd(mean, sd, digits) for mean, sd in pairs])
+
+
+def spread(labels: Labels, cells: pd.DataFrame, across: str) -> pd.DataFrame:
+    """One column of cells for each value of `across`, under the names that readers see."""
+    names = {"dataset": labels.dataset, "method": labels.method}
+    names["train_ratio"] = "{:.0%} to train".format
+    keys = [key for key in cells if key not in (across, "cell")]
+    if "measure" in keys and cells["measure"].nunique() == 1:
+        keys.remove("measure")
+    # Labels come last, since two methods may share one.
+    wide = cells.pivot_table("cell", keys, across, aggfunc="first", sort=False, dropna=True)
+    wide = wide.fillna("–").rename(columns=names.get(across, str)).rename_axis(columns=None)
+    shown = wide.index.to_frame(index=False)
+    for key in keys:
+        shown[key] = shown[key].map(names.get(key, str))
+    return pd.concat([shown, wide.reset_index(drop=True)], axis=1).rename(columns=_heading)
 
 
 def _heading(key: str) -> str:

@@ -82,7 +82,7 @@ def _solve_band(
     rows = np.flatnonzero(near)
     # Rows beyond the margin are merged too, so that neither class can vanish from the problem.
     sides = [(sign, side) for sign in (-1.0, 1.0) for side in (inside, ~inside & ~near)]
-    merged = [(sign, problem.C * (side & (problem.y == sign))) for sign, side in sides]
+    merged = [(sign, np.where(side & (problem.y == sign), problem.C, 0)) for sign, side in sides]
     signs = [sign for sign, bounds in merged if bounds.any()]
     bounds = np.array([bounds for _, bounds in merged if bounds.any()])
     shares = bounds / bounds.sum(axis=1, keepdims=True)

@@ -1,0 +1,17 @@
+from .data.lymph_nodes import make_lymph_nodes as make_lymph_nodes
+from .kernels.views import View as View
+from .mkl.estimators import GroupLassoMKL as GroupLassoMKL
+from .mkl.estimators import LpNormMKL as LpNormMKL
+from .mkl.estimators import RandomKernelMKL as RandomKernelMKL
+from .mkl.estimators import SimpleMKL as SimpleMKL
+from .mkl.search import MKLCV as MKLCV
+from .perceptron.expanded import ExpandedPerceptron as ExpandedPerceptron
+from .perceptron.kernel import BudgetPerceptron as BudgetPerceptron
+from .perceptron.kernel import KernelPerceptron as KernelPerceptron
+from .perceptron.linear import Perceptron as Perceptron
+from .perceptron.projectron import Projectron as Projectron
+from .reading.table import read_table as read_table
+from .workflow_files import snakefile as snakefile
+
+__version__: str
+__all__: list[str]

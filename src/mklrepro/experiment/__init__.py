@@ -1,1 +1,0 @@
-"""The protocol: config, methods, splits, fits, probes and the experiments behind the claims."""

@@ -1,0 +1,1 @@
+"""How any method is measured: the config, methods, splits, fits and probes."""

@@ -1,0 +1,161 @@
+"""The typed config. config/config.yaml has its values, and docs/config.md explains them."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from mklrepro.data.downloads import FILES
+from mklrepro.protocol.settings import (
+    Count,
+    FromText,
+    Name,
+    OneOrMore,
+    Positive,
+    Section,
+    Share,
+    merged,
+)
+
+# Snakemake would take curly brackets for a wildcard.
+FilePath = Annotated[str, Field(pattern=r"^[^{}]+$")]
+StudyName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_-]*$")]
+Source = Literal["table", "lymph_nodes", "breast_cancer", *FILES]  # type: ignore[valid-type]
+
+
+class Procedure(Section):
+    """All of the protocol that can change one repeat's result."""
+
+    train_ratios: OneOrMore[Share]
+    stratify: bool
+    folds: Annotated[int, Field(ge=2)]
+    Cs: OneOrMore[Positive]
+    ties: Literal["smallest", "largest"]
+    patience: Annotated[Count | None, FromText]
+    search_tol: Share
+    tol: Share
+    selection_threshold: Share
+
+
+class Protocol(Procedure):
+    repeats: Count
+    repeats_per_job: Count
+
+    @property
+    def procedure(self) -> Procedure:
+        return Procedure(**self.model_dump(include=set(Procedure.model_fields)))
+
+
+class Kernels(Section):
+    parameters: OneOrMore[Positive]
+    parameter_is: Literal["sigma", "gamma"]
+    scale: Literal["variance", "trace", "none"]
+
+    @property
+    def widths(self) -> list[float]:
+        if self.parameter_is == "sigma":
+            return self.parameters
+        return [(2 * gamma) ** -0.5 for gamma in self.parameters]
+
+
+class Limits(Section):
+    """How one fit is measured."""
+
+    tol: Share
+    max_seconds: Positive
+    max_megabytes: Positive
+
+
+class Probes(Limits):
+    repeats: Count
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(**self.model_dump(exclude={"repeats"}))
+
+
+class DatasetSettings(Section):
+    source: Source
+    label: str | None = None
+    max_repeats: Count | None = None
+    n_samples: Annotated[int, Field(ge=20)] | None = None
+    scenario: Literal["clinical", "smooth", "threshold", "interaction"] = "clinical"
+    noise_indicators: Annotated[int, Field(ge=0, le=10_000)] = 0
+    path: FilePath | None = None
+    target: str | None = None
+    positive: Any = None
+    drop: list[str] = Field(default=[])
+    nominal: list[str] = Field(default=[])
+    missing: list[str] = Field(default=[])
+    decimal: Literal[".", ","] | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+
+    @property
+    def is_synthetic(self) -> bool:
+        return self.source == "lymph_nodes"
+
+    @property
+    def contents(self) -> Self:
+        """Without the keys that change no row."""
+        return self.model_copy(update={"label": None, "max_repeats": None})
+
+    @field_validator("positive")
+    @classmethod
+    def _class_name(cls, value: Any) -> Any:
+        if type(value) not in (str, int, float, type(None)):
+            raise ValueError(f"it must be a class name, in quotes, not {value!r}.")
+        return value
+
+    @model_validator(mode="after")
+    def _fits_its_source(self) -> Self:
+        if self.source == "table" and (self.path is None or self.target is None):
+            raise ValueError("a table needs the keys path and target.")
+        if self.noise_indicators and not self.is_synthetic:
+            raise ValueError("noise_indicators needs the source lymph_nodes.")
+        return self
+
+
+class MethodSettings(Section):
+    estimator: str
+    label: str | None = None
+    params: Annotated[dict[str, Any], FromText] = Field(default={})
+    search: Annotated[dict[str, Annotated[list[Any], Field(min_length=1)]], FromText] = Field(
+        default={}
+    )
+    draw: Count = 1
+
+
+class Study(Section):
+    """What it leaves out is as at the config's top level."""
+
+    datasets: OneOrMore[str]
+    methods: OneOrMore[str]
+    protocol: Protocol
+    sweep: Annotated[dict[str, OneOrMore[Any]], Field(max_length=1), FromText] = Field(default={})
+
+
+class Config(Section):
+    version: Annotated[Literal[1], FromText]
+    output: FilePath
+    seed: int
+    datasets: OneOrMore[str]
+    methods: OneOrMore[str]
+    protocol: Protocol
+    kernels: Kernels
+    probes: Probes
+    dataset_settings: dict[Name, DatasetSettings]
+    method_settings: dict[Name, MethodSettings]
+    studies: dict[StudyName, Study]
+
+    @field_validator("studies", mode="before")
+    @classmethod
+    def _inherit(cls, studies: Any, info: ValidationInfo) -> Any:
+        if not isinstance(studies, dict) or "protocol" not in info.data:
+            return studies
+        top = {key: info.data.get(key) for key in ("datasets", "methods")}
+        top["protocol"] = info.data["protocol"].model_dump()
+        return merged(dict.fromkeys(studies, top), studies)
+
+    def repeats(self, dataset: str) -> int:
+        wanted = self.protocol.repeats
+        return min(wanted, self.dataset_settings[dataset].max_repeats or wanted)

@@ -1,0 +1,133 @@
+"""Fit one method on a batch of splits, and score it on the test rows."""
+
+import json
+import time
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import roc_auc_score
+
+from mklrepro.data.dataset import Dataset
+from mklrepro.data.encoding import as_numbers
+from mklrepro.protocol.config import Limits
+from mklrepro.protocol.jobs import FitJob
+from mklrepro.protocol.methods import build
+from mklrepro.protocol.probes import SOLVERS, probe_fit
+from mklrepro.protocol.scores import Scores, read_batches, write_rows
+from mklrepro.protocol.search import fit_best, grid_of
+from mklrepro.protocol.splits import Split
+
+
+def run_batch(job: FitJob, data_path: str, shared_search: Sequence[str], out: str) -> None:
+    """A fit that fails stops the job, so no mean can ever lack a row."""
+    data, rows = Dataset.load(data_path), []
+    known = {}
+    if shared_search:
+        known = read_batches(shared_search).set_index(["train_ratio", "repeat"])["settings"]
+    for repeat in job.repeats:
+        for ratio in job.procedure.train_ratios:
+            split = Split(job.seed, job.dataset, ratio, repeat)
+            chosen = known.get((float(f"{ratio:.6g}"), repeat))  # Files hold six digits.
+            try:
+                _, row = run_split(job, data, split, chosen and json.loads(chosen))
+            except Exception as error:
+                error.add_note(f"(In {job.method.name} on {job.dataset}, {ratio=}, {repeat=}.)")
+                raise
+            rows.append(row)
+            print(f"ratio {ratio}, repeat {repeat}: accuracy {row.accuracy:.3f}")
+    write_rows(pd.DataFrame(rows), out)
+
+
+def run_split(
+    job: FitJob, data: Dataset, split: Split, chosen: dict[str, Any] | None = None
+) -> tuple[Any, Scores]:
+    """The fitted model, and its scores. `chosen` holds settings that need no search."""
+    method, procedure = job.method, job.procedure
+    train, test = split.rows(data.y, procedure.stratify)
+    X, X_test, y, y_test = data.X.iloc[train], data.X.iloc[test], data.y[train], data.y[test]
+    if method.is_mkl:
+        estimator = build(method, split.model_seed, tol=procedure.tol)
+    else:
+        estimator = build(method, split.model_seed)
+        X, X_test = as_numbers(X, X_test)
+    grid = grid_of(method, procedure)
+    searched = {key: [value] for key, value in chosen.items()} if chosen else grid
+    start = time.process_time()
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("ignore")
+        warnings.simplefilter("always", ConvergenceWarning)
+        model = fit_best(estimator, method, searched, X, y, split, procedure)
+    seconds, predicted, Cs = time.process_time() - start, model.predict(X_test), grid.get("C", [])
+    auc, sensitivity, specificity = _class_scores(model, X_test, y_test, predicted)
+    row = Scores(
+        dataset=split.dataset,
+        method=method.name,
+        train_ratio=split.ratio,
+        repeat=split.repeat,
+        accuracy=np.mean(predicted == y_test),
+        auc=auc,
+        sensitivity=sensitivity,
+        specificity=specificity,
+        majority_accuracy=np.mean(y_test == np.bincount(y).argmax()),
+        C=getattr(model, "C", None),
+        settings=json.dumps({key: model.get_params()[key] for key in grid}),
+        at_grid_edge=int(len(Cs) > 1 and model.C in (min(Cs), max(Cs))),
+        warning=str(caught[0].message).partition(". ")[0] if caught else None,
+        stored_samples=model.dual_coef_.shape[-1] if hasattr(model, "dual_coef_") else None,
+        search_seconds=seconds,
+    )
+    if data.probability is not None:
+        row.best_accuracy = np.mean((data.probability[test] > 0.5) == y_test)
+    if method.is_mkl:
+        _add_selection(row, model, data, procedure.selection_threshold)
+    if job.limits and split.repeat in job.probed:
+        _add_costs(row, model, method.is_mkl, X, y, job.limits)
+    return model, row
+
+
+def _class_scores(model: Any, X: Any, y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """AUC, sensitivity and specificity. With more than two classes, their means over classes."""
+    scores = None
+    if hasattr(model, "decision_function"):
+        scores = model.decision_function(X).reshape(len(y), -1)
+    elif hasattr(model, "predict_proba"):
+        scores = model.predict_proba(X)
+    classes = model.classes_ if len(model.classes_) > 2 else model.classes_[1:]
+    per_class = []
+    for k, label in enumerate(classes, -len(classes)):
+        if (is_it := y == label).any() and not is_it.all():
+            auc = np.nan if scores is None else roc_auc_score(is_it, scores[:, k])
+            found = predicted == label
+            per_class.append((auc, np.mean(found[is_it]), np.mean(~found[~is_it])))
+    return np.mean(per_class, axis=0) if per_class else np.full(3, np.nan)
+
+
+def _add_selection(row: Scores, model: Any, data: Dataset, threshold: float) -> None:
+    selected = list(data.X.columns[model.feature_importances_ > threshold])
+    row.duality_gap = model.duality_gap_
+    row.kernels_selected = (np.atleast_2d(model.kernel_weights_) > threshold).any(axis=0).sum()
+    row.indicators_selected, row.selected = len(selected), json.dumps(selected, ensure_ascii=False)
+    if data.informative:
+        found = len(set(selected) & set(data.informative))
+        row.recall, row.precision = found / len(data.informative), found / max(len(selected), 1)
+
+
+def _add_costs(
+    row: Scores, model: Any, is_mkl: bool, X: Any, y: np.ndarray, limits: Limits
+) -> None:
+    """Only MKL has two solvers. The others have one algorithm, which counts as published."""
+
+    def cost(variant: str) -> tuple[float, float]:
+        estimator = clone(model)
+        if is_mkl:
+            estimator.set_params(solver=SOLVERS[variant], tol=limits.tol)
+        return probe_fit(estimator, X, y, limits.max_seconds, limits.max_megabytes)
+
+    row.seconds_published, row.megabytes_published = cost("published")
+    if is_mkl:
+        row.seconds_engineered, row.megabytes_engineered = cost("engineered")

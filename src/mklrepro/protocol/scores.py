@@ -1,0 +1,80 @@
+"""The tidy files of results: one row per data set, method, ratio and repeat."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from mklrepro.files import write_text
+
+KEYS = ["dataset", "method", "train_ratio", "repeat"]
+# A study with a sweep has this key too. It holds the swept value as JSON.
+SWEPT = "sweep_value"
+VARIANTS = {"published": "as published", "engineered": "equally engineered"}
+TIMINGS = ["search_seconds", *(f"{u}_{v}" for u in ("seconds", "megabytes") for v in VARIANTS)]
+_TEXT = ["dataset", "method", "indicator", "level", "selected", "settings", "warning", SWEPT]
+
+
+@dataclass(kw_only=True, slots=True)
+class Scores:
+    """One row. docs/outputs.md explains the columns."""
+
+    dataset: str
+    method: str
+    train_ratio: float
+    repeat: int
+    accuracy: float
+    auc: float
+    sensitivity: float
+    specificity: float
+    majority_accuracy: float
+    best_accuracy: float | None = None
+    C: float | None
+    settings: str
+    at_grid_edge: int
+    duality_gap: float | None = None
+    warning: str | None
+    stored_samples: int | None
+    kernels_selected: int | None = None
+    indicators_selected: int | None = None
+    selected: str | None = None
+    recall: float | None = None
+    precision: float | None = None
+    search_seconds: float
+    seconds_published: float | None = None
+    seconds_engineered: float | None = None
+    megabytes_published: float | None = None
+    megabytes_engineered: float | None = None
+
+
+class Batch(NamedTuple):
+    """Of one file of fits, how many repeats are wanted, and its swept value if any."""
+
+    repeats: int
+    swept: str | None
+
+
+def write_rows(rows: pd.DataFrame, path: str | Path) -> None:
+    write_text(path, rows.to_csv(index=False, float_format="%.6g", lineterminator="\n"))
+
+
+def read_rows(path: str | Path) -> pd.DataFrame:
+    text = dict.fromkeys(_TEXT, str)
+    return pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=text)
+
+
+def read_batches(paths: Iterable[str]) -> pd.DataFrame:
+    return pd.concat(map(read_rows, paths), ignore_index=True)
+
+
+def collect_scores(paths: Iterable[str], batches: Iterable[Batch], out: str) -> None:
+    """Join the batches. One from a run with more repeats may hold rows that are not wanted."""
+    parts = []
+    for path, batch in zip(paths, batches, strict=True):
+        rows = read_rows(path)
+        if batch.swept is not None:
+            rows.insert(0, SWEPT, batch.swept)
+        parts.append(rows[rows["repeat"] < batch.repeats])
+    write_rows(pd.concat(parts), out)

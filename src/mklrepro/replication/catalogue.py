@@ -1,0 +1,21 @@
+"""The one list of what exists. The plan, the config check, `verify` and the page derive from it."""
+
+from importlib import import_module
+
+from mklrepro.replication.question import Question
+
+# The folders in `questions`, in the order of the page.
+_NAMES = [
+    *("accuracy", "differences"),
+    *("time", "memory", "scale"),
+    *("kernels", "indicators", "kept", "effects"),
+    "bound",
+    *("order", "averaging", "gain", "mistakes", "size", "cache", "expansion", "budget", "sweep"),
+    *("scenarios", "real", "ablations", "published"),
+    *("fits", "claims", "comparisons"),
+]
+
+QUESTIONS: dict[str, Question] = {
+    name: import_module(f"{__package__}.questions.{name}").QUESTION for name in _NAMES
+}
+EXPERIMENTS = {name: question for name, question in QUESTIONS.items() if question.settings}

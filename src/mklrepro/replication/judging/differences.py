@@ -1,0 +1,34 @@
+"""Every method's accuracy against the proposed one's, on the same splits."""
+
+import pandas as pd
+
+from mklrepro.replication.plan import Run
+from mklrepro.report.statistics import Comparison, t_test
+
+COLUMNS = ["dataset", "method", "train_ratio", "against", "difference", "low", "high", "repeats"]
+INTERVAL = "95% interval, corrected for overlapping splits; it needs three repeats"
+
+
+def reference(run: Run) -> str:
+    return run.proposed or run.config.methods[0]
+
+
+def differences(run: Run, scores: pd.DataFrame) -> pd.DataFrame:
+    """In points, positive where the method is more accurate than the reference."""
+    against, records = reference(run), []
+    for (dataset, ratio), part in scores.groupby(["dataset", "train_ratio"], sort=False):
+        accuracy = 100 * part.pivot(index="repeat", columns="method", values="accuracy")
+        for method in (name for name in run.methods if name != against):
+            lead = accuracy[method] - accuracy[against]
+            test = t_test(Comparison(method, lead, "points", overlap=(1 - ratio) / ratio))
+            found = [test[key] for key in ("effect", "low", "high", "repeats")]
+            records.append([dataset, method, ratio, against, *found])
+    return pd.DataFrame(records, columns=COLUMNS)
+
+
+def as_text(rows: pd.DataFrame) -> list[str]:
+    return [
+        f"{row.difference:+.1f}"
+        + ("" if pd.isna(row.low) else f" ({row.low:+.1f} to {row.high:+.1f})")
+        for row in rows.itertuples()
+    ]

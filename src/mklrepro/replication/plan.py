@@ -1,0 +1,131 @@
+"""What a config asks for: its runs, methods and questions."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from mklrepro.errors import InputError
+from mklrepro.mkl.estimators import GroupLassoMKL, RandomKernelMKL, SimpleMKL
+from mklrepro.protocol.jobs import Method
+from mklrepro.protocol.methods import estimator_class, resolve_method
+from mklrepro.replication.catalogue import QUESTIONS
+from mklrepro.replication.config import ReplicationConfig
+from mklrepro.replication.question import Question
+
+
+@dataclass
+class Run:
+    """Data sets crossed with methods, under one config: a study, or one point of its sweep."""
+
+    name: str
+    config: ReplicationConfig
+    swept: str | None = None
+    methods: dict[str, Method] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.methods = {name: resolve_method(self.config, name) for name in self.config.methods}
+
+    @property
+    def proposed(self) -> str | None:
+        """The method that the config names, or else the first random-kernel one."""
+        if self.config.claims.proposed in self.methods:
+            return self.config.claims.proposed
+        return next(iter(self.of_class(RandomKernelMKL)), None)
+
+    @property
+    def baselines(self) -> list[str]:
+        named = self.config.claims.baselines
+        return [name for name in self.methods if name in named and name != self.proposed]
+
+    def of_class(self, kind: type) -> list[str]:
+        methods = self.methods.values()
+        return [m.name for m in methods if issubclass(estimator_class(m.estimator), kind)]
+
+    def twin(self, name: str) -> str | None:
+        """An earlier method on the very same problem, whose search holds for this one."""
+        method = self.methods[name]
+        for other in self.methods.values():
+            if other is method:
+                break
+            kinds = {estimator_class(m.estimator) for m in (method, other)}
+            same = (method.params, method.search) == (other.params, other.search)
+            if same and kinds == {SimpleMKL, GroupLassoMKL}:
+                return other.name
+        return None
+
+
+class Plan:
+    """The study "main" is the config's top level."""
+
+    def __init__(self, config: ReplicationConfig) -> None:
+        self.config, self.main = config, Run("main", config)
+        self._runs = {"main": [self.main]}
+
+    def check(self) -> None:
+        """Refuse now whatever would stop a job later."""
+        for name in self.config.datasets:
+            path = self.config.dataset_settings[name].path
+            if path is not None and not Path(path).is_file():
+                key = f"dataset_settings.{name}.path"
+                raise InputError(f"Config key {key}: there is no file {path}.")
+        for study in self.config.studies:
+            self.runs(study)
+        for question in self.questions:
+            self.methods(question)
+
+    def runs(self, study: str) -> list[Run]:
+        if study not in self._runs:
+            self._runs[study] = self._sweep(study) or [Run(study, self.config.for_study(study))]
+        return self._runs[study]
+
+    def run(self, name: str) -> Run:
+        return next(run for run in self.runs(name.partition("@")[0]) if run.name == name)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """Those of the default target."""
+        return [
+            question
+            for question in QUESTIONS.values()
+            if not question.is_study
+            and (question.settings is None or question.name in self.config.experiments)
+            and (question.picks is None or self.methods(question))
+        ]
+
+    @property
+    def experiments(self) -> list[str]:
+        return [question.name for question in self.questions if question.settings]
+
+    @property
+    def tables(self) -> list[str]:
+        return [question.name for question in self.questions if question.has("table")]
+
+    @property
+    def figures(self) -> list[str]:
+        return [question.name for question in self.questions if question.has("plot")]
+
+    def methods(self, question: Question) -> list[Method]:
+        picked = question.picks(list(self.main.methods.values())) if question.picks else []
+        return picked + [resolve_method(self.config, name) for name in question.learners]
+
+    def _sweep(self, study: str) -> list[Run]:
+        """A point is named after its value, so another value adds fits and moves none."""
+        runs = []
+        for key, values in self.config.studies[study].sweep.items():
+            for value in values:
+                text = json.dumps(value, ensure_ascii=False)
+                tag = hashlib.sha256(f"{key}={text}".encode()).hexdigest()[:8]
+                runs.append(Run(f"{study}@{tag}", self.config.at_point(study, value), text))
+            if len(runs) > 1 and all(_fitted(run) == _fitted(runs[0]) for run in runs):
+                raise InputError(
+                    f"Config key studies.{study}.sweep: {key} changes none of its fits."
+                )
+        return runs
+
+
+def _fitted(run: Run) -> list[object]:
+    config = run.config
+    data = {n: (config.dataset_settings[n].contents, config.repeats(n)) for n in config.datasets}
+    return [config.seed, config.protocol.procedure, data, run.methods]

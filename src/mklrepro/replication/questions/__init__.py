@@ -1,0 +1,1 @@
+"""One folder per question. `replication/question.py` says what a folder holds."""

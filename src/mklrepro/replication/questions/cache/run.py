@@ -1,0 +1,16 @@
+from collections.abc import Iterator
+from itertools import product
+
+from mklrepro.replication.questions.cache import Settings
+from mklrepro.replication.running.job import ExperimentJob
+from mklrepro.replication.running.tasks import tasks
+
+
+def run(job: ExperimentJob[Settings]) -> Iterator[dict]:
+    """Separable rows, so that training can converge before its last epoch."""
+    for duplicates, epochs in product(job.settings.duplicates, job.settings.epochs):
+        for task in tasks(job, "language", noise=0, duplicates=duplicates):
+            for method in job.methods:
+                model = task.learner(method, max_iter=epochs)
+                row = task.run(method, model, timings=2) | {"hit_rate": model.cache_hit_rate_}
+                yield row | {"duplicates": duplicates, "epochs": epochs}

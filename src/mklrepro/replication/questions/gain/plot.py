@@ -1,0 +1,9 @@
+from matplotlib.figure import Figure
+
+from mklrepro.replication.results import Results
+from mklrepro.replication.showing.figures import AXES, dot_panels, in_percent
+
+
+def plot(results: Results) -> Figure:
+    """B3. The averaged perceptron with and without a kernel of degree 2."""
+    return dot_panels(results.labels, in_percent(results, "gain"), "accuracy", AXES["accuracy"])

@@ -1,0 +1,1 @@
+"""What the questions' experiments share. An edit here reruns them all."""

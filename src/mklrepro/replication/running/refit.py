@@ -1,0 +1,37 @@
+"""The main study's splits and chosen values of C, for experiments that fit there again."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mklrepro.data.dataset import Dataset
+from mklrepro.protocol.methods import build
+from mklrepro.protocol.scores import read_batches
+from mklrepro.protocol.splits import Split
+from mklrepro.replication.running.job import ExperimentJob
+
+
+class Refit(NamedTuple):
+    """One repeat at the largest ratio, with the methods' estimators by name, unfitted."""
+
+    data: Dataset
+    split: Split
+    train: np.ndarray
+    test: np.ndarray
+    estimators: dict[str, Any]
+
+
+def refits(job: ExperimentJob[Any]) -> Iterator[Refit]:
+    assert job.splits, "The question must set `refits`."
+    data, scores = Dataset.load(job.splits.data), read_batches(job.splits.fits)
+    scores = scores[scores["train_ratio"] == scores["train_ratio"].max()]
+    chosen, procedure = scores.set_index(["method", "repeat"])["C"], job.splits.procedure
+    for repeat in range(job.splits.repeats):
+        split = Split(job.seed, job.splits.dataset, max(procedure.train_ratios), repeat)
+        estimators = {}
+        for name, method in job.methods.items():
+            estimator = build(method, split.model_seed, tol=procedure.tol)
+            estimators[name] = estimator.set_params(C=float(chosen[name, repeat]))
+        train, test = split.rows(data.y, procedure.stratify)
+        yield Refit(data, split, train, test, estimators)

@@ -1,1 +1,0 @@
-"""The figures. Each function is named as its files are, and its docstring is its caption."""

@@ -1,0 +1,69 @@
+"""The probes, and that nothing is learned from test rows."""
+
+import pickle
+import time
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegressionCV
+from threadpoolctl import threadpool_limits
+
+from mklrepro.data.lymph_nodes import simulate_lymph_nodes
+from mklrepro.protocol.fits import run_batch, run_split
+from mklrepro.protocol.probes import probe, probe_fit
+from mklrepro.protocol.splits import Split
+from mklrepro.replication.jobs import Jobs, load_plan
+
+# Stratified, the labels would choose the split itself.
+PROTOCOL = {"folds": 2, "Cs": [0.1, 1], "stratify": False}
+SMALL = Jobs(load_plan({"protocol": PROTOCOL}))
+
+
+@pytest.mark.parametrize("method", SMALL.plan.config.methods)
+def test_changing_test_rows_changes_no_fitted_model(method):
+    data, other = simulate_lymph_nodes(80, 0), simulate_lymph_nodes(80, 1)
+    data.X.loc[::5, "age_years"] = np.nan
+    split, job = Split(0, "data", 0.5, 9), SMALL.fit("main", "lymph_nodes", method, range(9, 10))
+    _, test = split.rows(data.y, stratify=False)
+    X, y = data.X.copy(), data.y.copy()
+    other.X["age_years"] *= 100
+    X.iloc[test], y[test] = other.X.iloc[test], 1 - y[test]
+    first, row = run_split(job, data, split)
+    second, other_row = run_split(job, replace(data, X=X, y=y), split)
+    assert pickle.dumps(first) == pickle.dumps(second)
+    assert row.auc != other_row.auc
+
+
+def test_a_failed_fit_stops_its_job_and_writes_nothing(tmp_path):
+    simulate_lymph_nodes(40, 0).save(tmp_path / "data.json")
+    greedy = {"estimator": "sklearn.neighbors.KNeighborsClassifier", "params": {"n_neighbors": 99}}
+    plan = load_plan({"methods": ["greedy"], "method_settings": {"greedy": greedy}})
+    job = Jobs(plan).fit("main", "lymph_nodes", "greedy", range(1))
+    with pytest.raises(ValueError, match="In greedy on lymph_nodes"):
+        run_batch(job, tmp_path / "data.json", [], tmp_path / "out.csv")
+    assert not (tmp_path / "out.csv").exists()
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("model", [QuadraticDiscriminantAnalysis(), LogisticRegressionCV(cv=10)])
+def test_a_classifier_that_needs_many_rows_can_be_probed(model):
+    X = np.random.default_rng(0).normal(size=(80, 8))
+    with threadpool_limits(1):
+        assert probe_fit(model, X, np.arange(80) % 2, 60, 1000).seconds > 0
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_probe_reads_a_known_allocation_after_a_larger_one():
+    with threadpool_limits(1):
+        cost = probe(lambda: np.ones(25_000_000).sum(), warm_up=lambda: np.ones(50_000_000).sum())
+    print(f"The probe read {cost.megabytes:.1f} MB of 200.")
+    assert cost.megabytes == pytest.approx(200, rel=0.1)
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_probe_ends_endless_work():
+    assert np.isnan(
+        probe(lambda: any(time.time() < 0 for _ in iter(int, 1)), max_seconds=0.05)
+    ).all()

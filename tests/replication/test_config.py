@@ -1,0 +1,81 @@
+"""What a config may say, and the one line that a bad one gets."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from mklrepro.replication.config import RESERVED, schema
+from mklrepro.replication.jobs import load_plan
+
+ROOT = Path(__file__).parents[2]
+
+
+def svm(**entry):
+    return {"method_settings": {"svm": entry}}
+
+
+def sweep(key, *values):
+    return {"studies": {"mine": {"sweep": {key: list(values)}}}}
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ({"protocol": {"repeat": 3}}, "protocol.repeat is unknown. Did you mean 'repeats'"),
+        ({"protocol": {"train_ratios": [70]}}, "protocol.train_ratios must be less than 1, not 70"),
+        ({"methods": ["simplemkl"]}, "methods: 'simplemkl' is unknown. Did you mean 'simple_mkl'"),
+        ({"datasets": "pima"}, "datasets must be a valid list"),
+        ({"protocol": {"ties": "both"}}, "must be 'smallest' or 'largest'"),
+        ({"experiment_settings": {"order": {"size": 3}}}, "experiment_settings.order.size is"),
+        ({"dataset_settings": {"mine": {"source": "table"}}}, "needs the keys path and target"),
+        ({"version": 2}, "version must be 1"),
+        ({"claims": {"proposed": "ours"}}, "claims.proposed: 'ours' is unknown"),
+        (svm(estimator="SVC"), "method_settings.svm.estimator"),
+        (svm(estimator="sklearn.svm.SVZ"), "sklearn.svm has no class 'SVZ'"),
+        (svm(estimator="sklearn.svm.SVR"), "sklearn.svm.SVR is not a classifier"),
+        (svm(params={"kernal": "rbf"}), "svm.params: sklearn.svm.SVC takes no 'kernal'"),
+        (svm(params={"kernel": "rfb"}), "svm.params: The 'kernel' parameter"),
+        (svm(search={"C": [1, -1]}), "svm.search: The 'C' parameter"),
+        ({"method_settings": {"lp_mkl": {"params": {"p": 0.5}}}}, "lp_mkl.params: The 'p'"),
+        ({"studies": {"tables": {}}}, "studies.tables: a rule or a table has that name"),
+        (sweep("n_samples", 50, 100), "studies.mine.sweep, at 50"),
+        (sweep("dataset_settings.pima.n_samples", 50, 100), "changes none of its fits"),
+    ],
+)
+def test_a_bad_config_gets_one_line(overrides, message, capsys):
+    with pytest.raises(SystemExit):
+        load_plan(overrides)
+    error = capsys.readouterr().err
+    assert message in error and error.count("\n") == 1
+
+
+def test_values_from_the_command_line_are_read():
+    typed = {"repeats": "2", "train_ratios": ["0.5"], "stratify": "false", "patience": "null"}
+    protocol = load_plan({"protocol": typed}).config.protocol
+    assert [getattr(protocol, key) for key in typed] == [2, [0.5], False, None]
+
+
+def test_exponents_are_numbers_and_gamma_becomes_sigma():
+    kernels = {"parameters": [2], "parameter_is": "gamma"}
+    plan = load_plan({"protocol": {"Cs": ["1e-2"]}, "kernels": kernels})
+    assert plan.config.protocol.Cs == [0.01]
+    assert plan.main.methods["simple_mkl"].params["kernels"][0]["rbf"] == [0.5]
+
+
+def test_an_added_method_is_no_baseline_until_the_config_names_it():
+    methods = {"methods": ["random_mkl", "simple_mkl", "one_width"]}
+    assert load_plan(methods).main.baselines == ["simple_mkl"]
+    named = load_plan(methods | {"claims": {"proposed": "one_width", "baselines": ["random_mkl"]}})
+    assert (named.main.proposed, named.main.baselines) == ("one_width", ["random_mkl"])
+
+
+def test_the_schema_for_editors_is_current():
+    assert (ROOT / "workflow/schemas/config.schema.yaml").read_text() == schema()
+
+
+def test_no_study_can_take_the_name_of_a_rule():
+    files = [ROOT / "Snakefile", *ROOT.glob("workflow/rules/*.smk")]
+    text = "".join(path.read_text() for path in files)
+    rules = re.findall(r"^(?:rule|use rule \w+ as) (\w+)", text, re.MULTILINE)
+    assert {"main", *rules} == RESERVED
