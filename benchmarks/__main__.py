@@ -5,13 +5,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks import mkl, perceptrons, search
+from benchmarks import mkl, perceptrons, release, search
 from benchmarks.plot import plot
 from mklrepro.files import atomic, write_text
 from mklrepro.replication.provenance import hardware
 from mklrepro.report.formats import Table, number
 
-PARTS = {"mkl": mkl.measure, "perceptrons": perceptrons.measure, "search": search.measure}
+PARTS = {
+    "mkl": mkl.measure,
+    "perceptrons": perceptrons.measure,
+    "search": search.measure,
+    "release": release.measure,
+}
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))

@@ -103,6 +103,8 @@ def measure(case: Case, contender: str) -> dict:
     """The time is the least of as many runs as start within three seconds, up to five."""
     fit = CONTENDERS[contender]
     small = Case("full-rank" if case.precomputed else "continuous", 30, 30, p=case.p)
+    if contender == "fast solver" and case.kind == "full-rank":
+        small = small._replace(rows=400)  # Enough rows for the solver that takes this case.
     fit(small, *make(small)[:2])
     X, y, X_test, y_test = make(case)
     reset_peak()

@@ -37,6 +37,7 @@ protocol:
   stratify: true
   folds: 10
   Cs: [0.01, 0.1, 1, 10, 100, 1000, 10000]
+  scoring: accuracy
   ties: smallest
   patience: 2
   search_tol: 1e-2

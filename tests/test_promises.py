@@ -20,7 +20,7 @@ CALLS = {
     "GroupLassoMKL": ("C", f"{MKL} kernels"),
     "LpNormMKL": ("C", f"{MKL} kernels p"),
     "RandomKernelMKL": ("C", f"{MKL} n_hidden centre_range max_impact random_state"),
-    "MKLCV": ("estimator Cs cv", "scoring search_tol patience ties"),
+    "MKLCV": ("estimator Cs cv", "scoring search_tol patience ties n_jobs"),
     "View": ("columns rbf poly each name", ""),
     "Perceptron": ("", LINEAR),
     "ExpandedPerceptron": ("", POLYNOMIAL),

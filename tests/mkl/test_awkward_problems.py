@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from sklearn.exceptions import ConvergenceWarning
 
-from mklrepro import LpNormMKL, RandomKernelMKL
+from mklrepro import MKLCV, LpNormMKL, RandomKernelMKL
 
 
 def awkward_problem(seed):
@@ -51,4 +51,25 @@ def misses_its_gap(seed):
 def test_awkward_problems(count):
     missed = [seed for seed in range(count) if misses_its_gap(seed)]
     print(f"{len(missed)} of {count} fits warned that they missed their gap: {missed}")
+    assert len(missed) <= 0.02 * count
+
+
+def search_misses_a_gap(seed):
+    model, X, y = awkward_problem(seed)
+    # Each fold holds out a part of the larger class, as the smaller may be a single row.
+    parts = np.array_split(np.flatnonzero(y == np.bincount(y).argmax()), 2)
+    folds = [(np.setdiff1d(np.arange(len(y)), test), test) for test in parts]
+    search = MKLCV(model, model.C * np.array([1e-4, 1e-2, 1]), folds)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("error")
+        warnings.simplefilter("always", ConvergenceWarning)
+        assert np.isfinite(search.fit(X, y).decision_function(X)).all(), seed
+    assert np.isfinite(search._held_out[np.concatenate(parts)]).all(), seed
+    return bool(caught)
+
+
+@pytest.mark.parametrize("count", [40, pytest.param(1000, marks=pytest.mark.slow)])
+def test_awkward_searches(count):
+    missed = [seed for seed in range(count) if search_misses_a_gap(seed)]
+    print(f"{len(missed)} of {count} searches warned that a fit missed its gap: {missed}")
     assert len(missed) <= 0.02 * count

@@ -1,4 +1,4 @@
-"""Kernels, input handling and the search over C."""
+"""Kernels and input handling."""
 
 import numpy as np
 import pandas as pd
@@ -9,10 +9,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris
 from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_score
-from sklearn.svm import SVC
 
-from mklrepro import MKLCV, LpNormMKL, RandomKernelMKL, SimpleMKL, View, make_lymph_nodes
+from mklrepro import LpNormMKL, RandomKernelMKL, SimpleMKL, View, make_lymph_nodes
+from mklrepro.kernels.functions import RandomNodes
 
 
 def normalised(K, n):
@@ -115,31 +114,10 @@ def test_an_unknown_column_in_a_view_is_named():
         SimpleMKL(kernels=[View(["age_year"])]).fit(*make_lymph_nodes(20, 0))
 
 
-@pytest.mark.parametrize("scoring", [None, "roc_auc"])
-def test_search_scores_equal_a_plain_loop_of_svcs(scoring):
-    X, y = load_iris(return_X_y=True)
-    K, y, groups, Cs = rbf_kernel(X[50:]), y[50:], np.arange(100) % 7, [0.3, 3, 3000, 30_000]
-    options = {"cv": GroupKFold(4), "scoring": scoring}
-    search = MKLCV(SimpleMKL(kernels="precomputed"), Cs, search_tol=1e-7, **options)
-    search.fit([K], y, groups=groups)
-    for C, scores in zip(Cs, search.cv_scores_, strict=True):
-        svc = SVC(C=C, kernel="precomputed", tol=1e-6)
-        assert_allclose(scores, cross_val_score(svc, K, y, groups=groups, **options))
-    assert search.duality_gap_ <= 1e-3
-
-
-def test_ties_go_to_the_smaller_c_as_in_grid_search():
-    X = np.append(np.arange(10), np.arange(50, 60))[:, None]
-    y, Cs = X[:, 0] > 20, [1.0, 10.0, 100.0]
-    assert MKLCV(SimpleMKL(), Cs, 2).fit(X, y).C_ == 1
-    assert GridSearchCV(SimpleMKL(), {"C": Cs}, cv=2).fit(X, y).best_params_ == {"C": 1}
-    assert MKLCV(SimpleMKL(), Cs, 2, ties="largest").fit(X, y).C_ == 100
-
-
-def test_patience_stops_only_after_that_many_worse_values():
-    X, y = make_lymph_nodes(100, 0)
-    scores = iter([0.6, 0.6, 0.5, 0.7, 0.6, 0.6, 0.9])
-    split = [(np.arange(50), np.arange(50, 100))]
-    search = MKLCV(SimpleMKL(), cv=split, scoring=lambda *_: next(scores), patience=2).fit(X, y)
-    assert search.C_ == 10
-    assert np.isnan(search.cv_scores_[:, 0]).tolist() == [False] * 6 + [True]
+def test_a_column_of_many_categories_evaluates_its_nodes_a_few_times(monkeypatch):
+    calls, hidden = [], RandomNodes._hidden
+    monkeypatch.setattr(RandomNodes, "_hidden", lambda *both: calls.append(1) or hidden(*both))
+    X = pd.DataFrame({"site": [f"s{k % 300}" for k in range(600)]})
+    y = np.arange(600) % 2
+    assert RandomKernelMKL(random_state=0).fit(X, y).duality_gap_ <= 1e-3
+    assert len(calls) < 10

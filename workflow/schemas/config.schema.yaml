@@ -197,6 +197,7 @@ $defs:
         - {type: 'null'}
       repeats: {minimum: 1, type: integer}
       repeats_per_job: {minimum: 1, type: integer}
+      scoring: {type: string}
       search_tol: {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
       selection_threshold: {exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
       stratify: {type: boolean}

@@ -9,9 +9,11 @@ Every part gives, for its own kernels:
   each row of `means`: the mean, with those shares, of all rows in feature space.
 
 Low-rank parts also give `root(d, mass, tolerance)`: a Z with ZᵀZ ≈ Σ d_m K_m, as short as an
-error of about `tolerance` in trace(K diag(mass)) allows.
+error of about `tolerance` in trace(K diag(mass)) allows. Their `coarse_factors()` are one F_m
+per kernel, with F_mᵀF_m ≈ K_m in single precision.
 """
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -20,6 +22,7 @@ import numpy as np
 from scipy import sparse
 
 from mklrepro.kernels.factor import factor_matrix
+from mklrepro.kernels.features import Features
 
 
 @dataclass
@@ -64,9 +67,13 @@ class Factored:
         table *= np.sqrt(weights[kept])[:, None]
         return Root(table)
 
+    def coarse_factors(self) -> list[np.ndarray]:
+        return np.split(self.factors.astype(np.float32), self.starts[1:-1])
+
     def _sum_by_kernel(self, multipliers: np.ndarray) -> sparse.csr_array:
-        self._pattern.data = multipliers
-        return self._pattern
+        pattern = copy(self._pattern)  # Building one is slow, and threads must not share it.
+        pattern.data = multipliers
+        return pattern
 
     @cached_property
     def _pattern(self) -> sparse.csr_array:
@@ -108,6 +115,15 @@ class Shared:
         core = (d @ self.cores.reshape(len(d), -1)).reshape(size, size)
         factor, _ = factor_matrix(core * scale * scale[:, None], tolerance / 4)
         return Root(factor / scale @ self.basis, self.index)
+
+    def coarse_factors(self) -> list[np.ndarray]:
+        scale = np.sqrt(self._squared_basis @ self._sum_by_value(np.ones(len(self.index)))) + 1e-100
+        factors = []
+        for core in self.cores * scale * scale[:, None]:
+            factor, _ = factor_matrix(core, 1e-8 * core.trace())
+            table = (factor / scale @ self.basis).astype(np.float32)
+            factors.append(table.take(self.index, axis=1))
+        return factors
 
     @cached_property
     def _squared_basis(self) -> np.ndarray:
@@ -167,6 +183,15 @@ class Bank:
     def has_dense(self) -> bool:
         return any(isinstance(part, Dense) for part, _ in self.parts)
 
+    @cached_property
+    def features(self) -> Features:
+        """Of a bank with no dense part."""
+        factors: dict[int, np.ndarray] = {}
+        for part, numbers in self.parts:
+            if not isinstance(part, Dense):
+                factors.update(zip(numbers, part.coarse_factors(), strict=True))
+        return Features.stack([factors[m] for m in range(self.n_kernels)])
+
     def products(self, v: np.ndarray) -> np.ndarray:
         result = np.empty((self.n_kernels, self.n_rows))
         for part, numbers in self.parts:
@@ -182,6 +207,9 @@ class Bank:
     def take_rows(self, rows: np.ndarray, means: Any = None) -> "Bank":
         parts = [(part.take_rows(rows, means), numbers) for part, numbers in self.parts]
         return Bank(len(rows) + (0 if means is None else len(means)), parts)
+
+    def copied(self) -> "Bank":
+        return self
 
     def roots(self, d: np.ndarray, mass: np.ndarray, tolerance: float) -> list[Root]:
         """The low-rank parts' share of K(d)."""
@@ -205,3 +233,25 @@ class Bank:
             Z = root.table if root.index is None else root.table[:, root.index]
             total += Z.T @ Z
         return total
+
+
+class Subset(Bank):
+    """Some rows of a bank. Its products and combinations need no copy of the kernels."""
+
+    def __init__(self, whole: Bank, rows: np.ndarray) -> None:
+        self.whole, self.rows, self.n_rows, self.n_kernels = whole, rows, len(rows), whole.n_kernels
+
+    @property
+    def has_dense(self) -> bool:
+        return self.whole.has_dense
+
+    def products(self, v: np.ndarray) -> np.ndarray:
+        spread = np.bincount(self.rows, v, self.whole.n_rows)
+        return self.whole.products(spread).take(self.rows, axis=1)
+
+    def combination(self, d: np.ndarray) -> np.ndarray:
+        return self.whole.combination(d).take(self.rows, axis=0).take(self.rows, axis=1)
+
+    def copied(self) -> Bank:
+        """An ordinary bank, for the solvers that need its parts."""
+        return self.whole.take_rows(self.rows)

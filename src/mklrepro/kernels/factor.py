@@ -1,9 +1,11 @@
 """Pivoted Cholesky: K ≈ FᵀF, with as few rows in F as the precision allows."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.linalg.lapack import dpstrf
 
-from mklrepro.kernels.functions import Kernel
+from mklrepro.kernels.functions import Kernel, RandomNodes
 from mklrepro.memory import require_memory
 
 # The error on a new row is up to the square root of this, so it lies near rounding error.
@@ -31,7 +33,7 @@ def factor_kernel(kernel: Kernel, rows: np.ndarray) -> tuple[np.ndarray, np.ndar
     n = len(rows)
     if n <= _SMALL:
         return factor_matrix(kernel(rows, rows))
-    residual = kernel.diagonal(rows)
+    residual, row_of_matrix = kernel.diagonal(rows), _row_reader(kernel, rows)
     floor = PRECISION * residual.max()
     factor = np.empty((16, n))
     pivots: list[int] = []
@@ -44,10 +46,18 @@ def factor_kernel(kernel: Kernel, rows: np.ndarray) -> tuple[np.ndarray, np.ndar
                 "Use fewer rows, wider kernels or one column per kernel.",
             )
             factor = np.vstack([factor, np.empty_like(factor)])
-        column = kernel(rows[pivot : pivot + 1], rows)[0] - factor[:rank, pivot] @ factor[:rank]
+        column = row_of_matrix(pivot) - factor[:rank, pivot] @ factor[:rank]
         factor[rank] = column / np.sqrt(residual[pivot])
         factor[rank, pivot] = np.sqrt(residual[pivot])
         residual -= factor[rank] ** 2
         residual[pivot] = 0
         pivots.append(pivot)
     return factor[: len(pivots)].copy(), np.array(pivots, int)
+
+
+def _row_reader(kernel: Kernel, rows: np.ndarray) -> Callable[[int], np.ndarray]:
+    """Random nodes are evaluated once for all pivots."""
+    if isinstance(kernel, RandomNodes):
+        left, right = kernel.sides(rows)
+        return lambda pivot: right @ left[pivot]
+    return lambda pivot: kernel(rows[pivot : pivot + 1], rows)[0]

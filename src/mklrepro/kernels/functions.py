@@ -6,6 +6,10 @@ from functools import cached_property
 import numpy as np
 from numpy.polynomial import chebyshev
 from scipy.spatial.distance import cdist
+from sklearn.metrics.pairwise import euclidean_distances
+
+# On more columns, distances come much faster from a matrix product.
+_FEW_COLUMNS = 16
 
 
 @dataclass
@@ -62,14 +66,22 @@ class RandomNodes:
         return self._polynomials(A) @ (self._chebyshev_gram @ self._polynomials(B).T)
 
     def diagonal(self, A: np.ndarray) -> np.ndarray:
+        return np.einsum("il,il->i", *self.sides(A))
+
+    def sides(self, A: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """L and R with k(A, A) = L Rᵀ."""
         if not self._can_interpolate(A):
-            return (self._hidden(A) ** 2).sum(axis=1)
+            hidden = self._hidden(A)
+            return hidden, hidden
         basis = self._polynomials(A)
-        return ((basis @ self._chebyshev_gram) * basis).sum(axis=1)
+        return basis @ self._chebyshev_gram, basis
 
     def _hidden(self, A: np.ndarray) -> np.ndarray:
-        exponent = cdist(A, self.centres, "sqeuclidean") * -self.impacts
-        return np.exp(np.maximum(exponent, -100)) / np.sqrt(len(self.impacts))
+        if A.shape[1] <= _FEW_COLUMNS:
+            distances = cdist(A, self.centres, "sqeuclidean")
+        else:
+            distances = euclidean_distances(A, self.centres, squared=True)
+        return np.exp(np.maximum(distances * -self.impacts, -100)) / np.sqrt(len(self.impacts))
 
     # On [-1, 1] a node of one variable equals a short Chebyshev series to rounding error, so
     # the cost per row does not grow with the number of nodes.

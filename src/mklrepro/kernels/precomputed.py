@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy.linalg.lapack import dpotrf
+from scipy.linalg.lapack import dpotrf, spotrf
 
 from mklrepro.errors import InputError
 from mklrepro.kernels.bank import Bank, Dense, Factored, Part
@@ -69,13 +69,26 @@ def _checked_factor(m: int, K: np.ndarray) -> np.ndarray | None:
             f"Kernel {m} is not symmetric: entry ({i}, {j}) is {K[i, j]:.6g}, "
             f"but entry ({j}, {i}) is {K[j, i]:.6g}."
         )
-    factor, _ = factor_matrix(K)
-    if np.abs(image - factor @ probe @ factor).max() <= 1e-12 * size * n:
-        return factor if 3 * len(factor) <= n else None
-    if dpotrf(K + _ROUNDING * size * np.sqrt(n) * np.eye(n), overwrite_a=1)[1]:
+    corner = K[: n // 3 + 1, : n // 3 + 1]
+    if len(factor_matrix(corner)[0]) < len(corner):
+        factor, _ = factor_matrix(K)
+        if np.abs(image - factor @ probe @ factor).max() <= 1e-12 * size * n:
+            return factor if 3 * len(factor) <= n else None
+    if not _is_positive(K, size):
         eigenvalues = np.linalg.eigvalsh(K)
         raise InputError(
             f"Kernel {m} is indefinite: its eigenvalues run from {eigenvalues[0]:.3g} to "
             f"{eigenvalues[-1]:.3g}, and a kernel has no negative ones."
         )
     return None
+
+
+def _is_positive(K: np.ndarray, size: float) -> bool:
+    """Single precision passes most kernels in half the time, and double has the last word."""
+    for kind, cholesky in [(np.float32, spotrf), (np.float64, dpotrf)]:
+        shifted = np.empty(K.shape, kind)
+        np.multiply(K, 1 / (size or 1), out=shifted)
+        shifted.flat[:: len(K) + 1] += _ROUNDING * np.sqrt(len(K))
+        if not cholesky(shifted.T, lower=1, overwrite_a=1, clean=0)[1]:
+            return True
+    return False

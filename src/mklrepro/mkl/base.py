@@ -1,7 +1,8 @@
 """What the four MKL estimators share: from input to problem, and from solution to model."""
 
 import warnings
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from numbers import Real
 from typing import Any, ClassVar, Self
 
@@ -21,7 +22,8 @@ from mklrepro.kernels.precomputed import as_stack, precomputed_bank
 from mklrepro.kernels.table_kernels import TableKernels
 from mklrepro.kernels.views import Group, view_groups
 from mklrepro.mkl.problem import Problem, Solution
-from mklrepro.mkl.solvers import screening, solve_with
+from mklrepro.mkl.solvers import solve_with
+from mklrepro.mkl.solvers.auto import Climb
 from mklrepro.threads import one_thread
 
 POSITIVE = Interval(Real, 0, np.inf, closed="neither")
@@ -29,23 +31,18 @@ POSITIVE = Interval(Real, 0, np.inf, closed="neither")
 
 @dataclass
 class Training:
-    """The kernels and labels of the rows with weight, which stand at `rows` in the input."""
+    """The kernels and labels of the rows with weight, which stand at `rows` in the input.
+
+    `row_weights` are the `sample_weights` times the class weights.
+    """
 
     bank: Bank
     labels: np.ndarray
+    sample_weights: np.ndarray
     row_weights: np.ndarray
     rows: np.ndarray
     n_input_rows: int
     table: TableKernels | None
-
-    def subset(self, positions: np.ndarray) -> "Training":
-        return replace(
-            self,
-            bank=self.bank.take_rows(positions),
-            labels=self.labels[positions],
-            row_weights=self.row_weights[positions],
-            rows=self.rows[positions],
-        )
 
 
 class BaseMKL(ClassifierMixin, BaseEstimator):
@@ -117,6 +114,13 @@ class BaseMKL(ClassifierMixin, BaseEstimator):
         kernels = getattr(self, "kernels", None)
         return isinstance(kernels, str) and kernels == "precomputed"
 
+    @property
+    def _solver_name(self) -> str:
+        return {"auto": "auto", "published": self._published_solver, "cvxpy": "conic"}[self.solver]
+
+    def _class_weights(self, labels: np.ndarray) -> np.ndarray:
+        return compute_sample_weight(self.class_weight, self.classes_[labels])
+
     def _groups(self, columns: list[Column]) -> list[Group]:
         return view_groups(self.kernels, columns)
 
@@ -135,8 +139,8 @@ class BaseMKL(ClassifierMixin, BaseEstimator):
         X = as_stack(X) if self._precomputed else self._table(X, reset=True)
         self.classes_, labels = class_numbers(y, self)
         check_consistent_length(X[0] if self._precomputed else X, labels)
-        weights = _check_sample_weight(sample_weight, labels, dtype=float, ensure_non_negative=True)
-        weights = weights * compute_sample_weight(self.class_weight, self.classes_[labels])
+        given = _check_sample_weight(sample_weight, labels, dtype=float, ensure_non_negative=True)
+        weights = given * self._class_weights(labels)
         rows = np.flatnonzero(weights)
         if len(absent := np.setdiff1d(self.classes_, self.classes_[labels[rows]])):
             raise InputError(f"Every row of class {absent.tolist()[0]!r} has zero weight.")
@@ -152,19 +156,19 @@ class BaseMKL(ClassifierMixin, BaseEstimator):
                 columns, encode(columns, X), groups, self.kernel_scale, dense, merge
             )
             bank = table.bank
-        return Training(bank, labels[rows], weights[rows], rows, len(labels), table)
+        return Training(bank, labels[rows], given[rows], weights[rows], rows, len(labels), table)
 
     def _solve(
-        self, training: Training, C: float, tol: float, final: bool = True
+        self, training: Training, C: float, tol: float, climbs: Sequence[Climb] = ()
     ) -> list[Solution]:
+        """One solution per output. A fold of a search brings one of `climbs` for each."""
         solutions = []
-        for y in one_against_rest(training.labels, len(self.classes_)):
+        for k, y in enumerate(one_against_rest(training.labels, len(self.classes_))):
             problem = Problem(training.bank, y, C * training.row_weights, self._norm)
-            if self.solver == "auto":
-                solution = screening.solve(problem, tol, exact_zeros=final)
+            if climbs:
+                solution = climbs[k].solve(problem, tol)
             else:
-                name = "conic" if self.solver == "cvxpy" else self._published_solver
-                solution = solve_with(name, problem, tol)
+                solution = solve_with(self._solver_name, problem, tol)
             if not solution.gap <= tol:
                 warnings.warn(
                     f"{type(self).__name__} stopped at a duality gap of {solution.gap:.2g}, above "

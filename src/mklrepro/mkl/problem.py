@@ -31,6 +31,7 @@ class Solution:
     intercept: float
     objective: float
     gap: float
+    q: np.ndarray
     n_iter: int = 0
 
 
@@ -70,7 +71,8 @@ def certify(
     intercept = _best_intercept(problem, kinks)
     primal = 0.5 * weights @ q + problem.C @ np.maximum(problem.y * (kinks - intercept), 0)
     dual = alpha.sum() - 0.5 * norm(q, conjugate(problem.p))
-    return Solution(alpha, weights, intercept, float(primal), float(abs(primal - dual) / primal))
+    gap = float(abs(primal - dual) / primal)
+    return Solution(alpha, weights, intercept, float(primal), gap, q)
 
 
 def _best_intercept(problem: Problem, kinks: np.ndarray) -> float:

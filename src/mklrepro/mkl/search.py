@@ -6,29 +6,35 @@ from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from joblib import Parallel, delayed
 from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin, clone
-from sklearn.metrics import check_scoring
+from sklearn.metrics import get_scorer_names
 from sklearn.model_selection import check_cv
 from sklearn.utils import Tags, _safe_indexing, get_tags
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted
 
-from mklrepro.data.labels import choose_classes, one_against_rest
+from mklrepro.data.labels import one_against_rest
 from mklrepro.errors import InputError
+from mklrepro.kernels.bank import Subset
 from mklrepro.mkl.base import POSITIVE, BaseMKL, Training
 from mklrepro.mkl.problem import Solution
+from mklrepro.mkl.scoring import named_score, weighted_score
+from mklrepro.mkl.solvers.auto import Climb
+from mklrepro.threads import one_thread
 
 DECADES = (1e-2, 1e-1, 1.0, 1e1, 1e2, 1e3, 1e4)
 
 
 @dataclass
 class _Fold:
-    """Positions among the training rows, and the latest solutions on `train`."""
+    """`part` has the rows at the positions `train` alone. `solutions` are its latest."""
 
     train: np.ndarray
     test: np.ndarray
+    part: Training
+    climbs: list[Climb]
     solutions: list[Solution] = field(default_factory=list)
-    hard_margin: bool = False
 
 
 class MKLCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
@@ -37,18 +43,21 @@ class MKLCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     The kernels are built once, without labels, from all the rows given to `fit`. Folds are
     solved to the gap `search_tol`. With `patience`, the search climbs no further once that many
     values of C in a row have scored below the best. The refitted model is `best_estimator_`,
-    and its fitted attributes can be read from this object too.
+    and its fitted attributes can be read from this object too. `n_jobs` threads fit the folds,
+    with the same result as one.
     """
 
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         "estimator": [BaseMKL],
         "Cs": ["array-like"],
         "cv": ["cv_object"],
-        "scoring": [None, str, callable],
+        "scoring": [None, StrOptions(set(get_scorer_names())), callable],
         "search_tol": [POSITIVE],
         "patience": [None, Interval(Integral, 1, None, closed="left")],
         "ties": [StrOptions({"smallest", "largest"})],
+        "n_jobs": [None, Integral],
     }
+    n_jobs: int | None = None  # For objects that were pickled without it.
 
     def __init__(
         self,
@@ -60,6 +69,7 @@ class MKLCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         search_tol: float = 1e-2,
         patience: int | None = None,
         ties: str = "smallest",
+        n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
         self.Cs = Cs
@@ -68,6 +78,7 @@ class MKLCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         self.search_tol = search_tol
         self.patience = patience
         self.ties = ties
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         self._validate_params()
@@ -83,10 +94,12 @@ class MKLCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             held_out = np.full(
                 one_against_rest(training.labels, len(model.classes_)).T.shape, np.nan
             )
+            fits = (delayed(self._fit_fold)(model, training, fold, C) for fold in folds)
+            with one_thread():
+                decisions = Parallel(self.n_jobs, require="sharedmem")(fits)
             for k, fold in enumerate(folds):
-                alphas = self._fit_fold(model, training, fold, C)
-                held_out[fold.test] = _decisions(training, fold, alphas)
-                scores[k] = self._score(model, training, fold, alphas, held_out[fold.test], X)
+                held_out[fold.test] = decisions[k]
+                scores[k] = self._score(model, training, fold, decisions[k], X)
             if np.isnan(mean := round(scores.mean(), 12)):
                 raise InputError(f"The scorer gave NaN at C={C:g}. Does each fold hold each class?")
             worse_in_a_row = worse_in_a_row + 1 if mean < best else 0
@@ -126,47 +139,51 @@ class MKLCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
                 name = model.classes_.tolist()[absent[0]]
                 raise InputError(f"Class {name!r} is too small: a fold has none of it to train on.")
             if len(test):
-                folds.append(_Fold(train, test))
+                folds.append(_fold(model, training, train, test))
         return folds
 
     def _fit_fold(self, model: BaseMKL, training: Training, fold: _Fold, C: float) -> np.ndarray:
-        """α for every output, with zeros on the rows held out."""
-        if not fold.hard_margin:
-            part = training.subset(fold.train)
-            fold.solutions = model._solve(part, C, self.search_tol, final=False)
-            # Once no α comes near its bound, a larger C has the same optimum.
-            fold.hard_margin = all(
-                (s.alpha < 0.5 * C * part.row_weights).all() for s in fold.solutions
-            )
-        shape = len(training.labels)
-        return np.array([np.bincount(fold.train, s.alpha, shape) for s in fold.solutions])
+        """The decision values of the rows held out (rows × outputs)."""
+        if model.solver == "auto":
+            fold.solutions = model._solve(fold.part, C, self.search_tol, fold.climbs)
+        else:
+            part = replace(fold.part, bank=fold.part.bank.copied())
+            fold.solutions = model._solve(part, C, self.search_tol)
+        signs, columns = one_against_rest(fold.part.labels, len(model.classes_)), []
+        for y, solution in zip(signs, fold.solutions, strict=True):
+            v = np.bincount(fold.train, y * solution.alpha, len(training.labels))
+            products = training.bank.products(v)[:, fold.test]
+            columns.append(solution.weights @ products + solution.intercept)
+        return np.column_stack(columns)
 
     def _score(
-        self,
-        model: BaseMKL,
-        training: Training,
-        fold: _Fold,
-        alphas: np.ndarray,
-        decisions: np.ndarray,
-        X: Any,
+        self, model: BaseMKL, training: Training, fold: _Fold, decisions: np.ndarray, X: Any
     ) -> float:
         labels, rows = training.labels[fold.test], training.rows[fold.test]
-        if self.scoring is None:
-            correct = choose_classes(decisions) == labels
-            return float(np.average(correct, weights=training.row_weights[fold.test]))
-        pairs = zip(fold.solutions, alphas, strict=True)
-        fitted = copy(model)._adopt(training, [replace(s, alpha=alpha) for s, alpha in pairs])
+        weights = training.row_weights if self.scoring is None else training.sample_weights
+        if not callable(self.scoring):
+            name = self.scoring or "accuracy"
+            return named_score(name, model.classes_, decisions, labels, weights[fold.test])
+        n = len(training.labels)
+        whole = [replace(s, alpha=np.bincount(fold.train, s.alpha, n)) for s in fold.solutions]
+        fitted = copy(model)._adopt(training, whole)
         held_out = (
             [np.asarray(K)[rows] for K in X] if model._precomputed else _safe_indexing(X, rows)
         )
-        return check_scoring(fitted, self.scoring)(fitted, held_out, model.classes_[labels])
+        y = model.classes_[labels]
+        return weighted_score(self.scoring, fitted, held_out, y, weights[fold.test])
 
 
-def _decisions(training: Training, fold: _Fold, alphas: np.ndarray) -> np.ndarray:
-    signs = one_against_rest(training.labels, training.labels.max() + 1)
-    return np.column_stack(
-        [
-            solution.weights @ training.bank.products(v)[:, fold.test] + solution.intercept
-            for solution, v in zip(fold.solutions, signs * alphas, strict=True)
-        ]
+def _fold(model: BaseMKL, training: Training, train: np.ndarray, test: np.ndarray) -> _Fold:
+    """Class weights are counted anew, so that no label held out has a say in the fold's model."""
+    labels, weights = training.labels[train], training.sample_weights[train]
+    part = replace(
+        training,
+        bank=Subset(training.bank, train),
+        labels=labels,
+        sample_weights=weights,
+        row_weights=weights * model._class_weights(labels),
+        rows=training.rows[train],
     )
+    climbs = [Climb() for _ in one_against_rest(labels, len(model.classes_))]
+    return _Fold(train, test, part, climbs)

@@ -98,21 +98,26 @@ class BasePerceptron(ClassifierMixin, BaseEstimator):
 
     def _train(self, X: Any, numbers: np.ndarray, epochs: int, shuffle: bool) -> Self:
         check_consistent_length(X, numbers)
-        signs = np.ascontiguousarray(one_against_rest(numbers, len(self.classes_)).T)
-        batch, n = self._load(X), len(numbers)
-        end = self._steps + epochs * n
+        self._run(self._load(X), self._signs(numbers), np.arange(len(numbers)), epochs, shuffle)
+        return self
+
+    def _signs(self, numbers: np.ndarray) -> np.ndarray:
+        return np.ascontiguousarray(one_against_rest(numbers, len(self.classes_)).T)
+
+    def _run(
+        self, batch: Any, signs: np.ndarray, rows: np.ndarray, epochs: int, shuffle: bool
+    ) -> None:
+        """Go on for that many epochs, over these rows of the batch."""
+        end = self._steps + epochs * len(rows)
         for epoch in range(epochs):
-            updates = self._epoch(
-                batch, signs, self._rng.permutation(n) if shuffle else np.arange(n)
-            )
-            self._steps += n
+            updates = self._epoch(batch, signs, self._rng.permutation(rows) if shuffle else rows)
+            self._steps += len(rows)
             self.n_iter_ = epoch + 1
             if not updates:
                 break
         # The epochs after a clean one would change nothing, but they count in the average.
         self._steps = end
         self._publish(batch)
-        return self
 
     def _reset(self, n_outputs: int) -> None:
         raise NotImplementedError

@@ -4,10 +4,10 @@ from math import comb
 from typing import Any, ClassVar
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 from sklearn.utils import gen_batches
 
+from mklrepro.compiled import compiled
 from mklrepro.errors import InputError
 from mklrepro.memory import require_memory
 from mklrepro.perceptron.base import TIE, settle_ties
@@ -99,7 +99,7 @@ class ExpandedPerceptron(Perceptron):
         return values.reshape(n, -1)
 
 
-@njit(cache=True)
+@compiled
 def _combine(
     rows: Rows, degree: int, gamma: float, coef0: float, values: np.ndarray, columns: np.ndarray
 ) -> None:

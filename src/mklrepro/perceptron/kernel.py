@@ -64,9 +64,9 @@ class KernelPerceptron(StoringPerceptron):
         super()._reset(n_outputs)
         self._history = np.empty((0, 4), np.int64)
 
-    def _load(self, X: Any) -> Any:
-        pool, store = super()._load(X)
-        return pool, store, new_cache(len(store.row_of), self.cache_size)
+    def _load(self, X: Any, gram: np.ndarray | None = None) -> Any:
+        pool, store = super()._load(X, gram)
+        return pool, store, new_cache(len(store.row_of), self.cache_size if gram is None else 0)
 
     def _epoch(self, batch: Any, signs: np.ndarray, order: np.ndarray) -> int:
         _, store, cache = batch

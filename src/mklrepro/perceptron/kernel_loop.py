@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from mklrepro.compiled import compiled, tight_loop
 from mklrepro.perceptron.base import TIE
-from mklrepro.perceptron.compiled import tight_loop
 from mklrepro.perceptron.rows import add
 from mklrepro.perceptron.similarity import Similarity, between
 from mklrepro.perceptron.stored import Store
@@ -43,6 +42,11 @@ def similarities(
 ) -> None:
     """Fill out[first:size] with k(row i, slot). `x` is scratch space, and holds zeros."""
     rows, norms, row_of = store.rows, store.norms, store.row_of
+    if len(store.gram):
+        known = store.gram[i]
+        for slot in range(first, store.size[0]):
+            out[slot] = known[np.uint64(row_of[slot])]
+        return
     add(rows, i, 1.0, x)
     for slot in range(first, store.size[0]):
         out[slot] = between(kernel, rows, norms, i, x, row_of[slot])
@@ -57,7 +61,7 @@ def score(coefficients: np.ndarray, output: int, k: np.ndarray, size: int) -> fl
     return total
 
 
-@njit(cache=True)
+@compiled
 def kernel_epoch(
     kernel: Similarity,
     store: Store,
@@ -90,7 +94,7 @@ def kernel_epoch(
     return mistakes[:count].copy()
 
 
-@njit(cache=True)
+@compiled
 def _admit(store: Store, i: int, slot: int, step: int) -> None:
     if slot == store.size[0]:
         store.size[0] += 1
@@ -104,7 +108,7 @@ def _admit(store: Store, i: int, slot: int, step: int) -> None:
     store.row_of[slot], store.slot_of[i] = i, slot
 
 
-@njit(cache=True)
+@compiled
 def _draw(seed: int, step: int, count: int) -> int:
     """A random number below `count` from the step alone, however the rows come in batches."""
     z = np.uint64(seed) + np.uint64(step) * np.uint64(0x9E3779B97F4A7C15)

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from mklrepro.compiled import tight_loop
 from mklrepro.perceptron.base import BasePerceptron
-from mklrepro.perceptron.compiled import tight_loop
 from mklrepro.perceptron.rows import Rows, add, as_rows, dot
 
 

@@ -4,9 +4,9 @@ from numbers import Real
 from typing import Any, ClassVar
 
 import numpy as np
-from numba import njit
 from sklearn.utils._param_validation import Interval
 
+from mklrepro.compiled import compiled, vectorised
 from mklrepro.perceptron.base import TIE
 from mklrepro.perceptron.kernel_loop import score, similarities
 from mklrepro.perceptron.similarity import Similarity
@@ -73,7 +73,7 @@ class Projectron(StoringPerceptron):
         return updates
 
 
-@njit(cache=True)
+@compiled
 def _projectron_epoch(
     kernel: Similarity,
     store: Store,
@@ -122,7 +122,7 @@ def _projectron_epoch(
     return factor, mistakes, updates
 
 
-@njit(cache=True, fastmath={"reassoc", "contract"})
+@vectorised
 def _forward(factor: np.ndarray, right: np.ndarray) -> np.ndarray:
     result = np.empty(len(right))
     for i in range(len(right)):
@@ -133,7 +133,7 @@ def _forward(factor: np.ndarray, right: np.ndarray) -> np.ndarray:
     return result
 
 
-@njit(cache=True)
+@compiled
 def _backward(factor: np.ndarray, right: np.ndarray) -> np.ndarray:
     result = right.copy()
     for i in range(len(right) - 1, -1, -1):
@@ -144,7 +144,7 @@ def _backward(factor: np.ndarray, right: np.ndarray) -> np.ndarray:
     return result
 
 
-@njit(cache=True)
+@compiled
 def _append_row(factor: np.ndarray, row: np.ndarray, diagonal: float) -> np.ndarray:
     start = len(row) * (len(row) + 1) // 2
     if start + len(row) >= len(factor):

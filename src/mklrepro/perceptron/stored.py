@@ -26,6 +26,7 @@ class Store(NamedTuple):
 
     Slot s < size[0] holds pool row `row_of[s]`, with one coefficient per output. `lags` are the
     second accumulators of the average, which runs from step since[0]. `own` is each row's k(x, x).
+    `gram` is the pool's kernel matrix where a search has it, and else empty.
     """
 
     rows: Rows
@@ -38,6 +39,7 @@ class Store(NamedTuple):
     slot_of: np.ndarray
     coefficients: np.ndarray
     lags: np.ndarray
+    gram: np.ndarray
 
 
 class StoringPerceptron(BasePerceptron):
@@ -83,7 +85,7 @@ class StoringPerceptron(BasePerceptron):
         self._since = np.zeros(1, np.int64)
         self._coefficients = self._lags = np.empty((0, n_outputs))
 
-    def _load(self, X: Any) -> Any:
+    def _load(self, X: Any, gram: np.ndarray | None = None) -> Any:
         stored, n = self.support_vectors_, X.shape[0]
         old = stored.shape[0]
         if sparse.issparse(X) or sparse.issparse(stored):
@@ -102,6 +104,7 @@ class StoringPerceptron(BasePerceptron):
             slots.copy(),
             np.pad(self._coefficients, [(0, n), (0, 0)]),
             np.pad(self._lags, [(0, n), (0, 0)]),
+            np.empty((0, 0)) if gram is None else gram,
         )
         return pool, store
 
@@ -120,6 +123,10 @@ class StoringPerceptron(BasePerceptron):
         return np.vstack(
             [self._combine(matrix(kernel, X[r], stored), diagonal(kernel, X[r])) for r in batches]
         )
+
+    def _scores_in_pool(self, store: Store, rows: np.ndarray) -> np.ndarray:
+        stored = store.row_of[: store.size[0]]
+        return self._combine(store.gram[rows].take(stored, axis=1), store.own[rows])
 
     def _cost_per_row(self) -> int:
         return len(self._coefficients)

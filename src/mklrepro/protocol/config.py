@@ -3,8 +3,10 @@
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
+from sklearn.metrics import get_scorer, get_scorer_names
 
 from mklrepro.data.downloads import FILES
+from mklrepro.errors import nearest
 from mklrepro.protocol.settings import (
     Count,
     FromText,
@@ -32,8 +34,18 @@ class Procedure(Section):
     ties: Literal["smallest", "largest"]
     patience: Annotated[Count | None, FromText]
     search_tol: Share
+    scoring: str
     tol: Share
     selection_threshold: Share
+
+    @field_validator("scoring")
+    @classmethod
+    def _known_scorer(cls, name: str) -> str:
+        if name not in (names := get_scorer_names()):
+            raise ValueError(f"scikit-learn has no scorer {name!r}. {nearest(name, names)}")
+        if getattr(get_scorer(name), "_response_method", None) == "predict_proba":
+            raise ValueError(f"{name!r} needs probabilities, which MKL does not give.")
+        return name
 
 
 class Protocol(Procedure):

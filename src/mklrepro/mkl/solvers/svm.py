@@ -7,8 +7,8 @@ Fan, Chen and Lin, Working set selection using second order information, JMLR 6,
 from dataclasses import replace
 
 import numpy as np
-from numba import njit
 
+from mklrepro.compiled import compiled
 from mklrepro.kernels.bank import Bank
 from mklrepro.mkl.problem import Problem, Solution, balanced, certify
 from mklrepro.mkl.solvers import interior_point
@@ -22,7 +22,7 @@ def solve_svm(problem: Problem, K: np.ndarray, start: np.ndarray, tol: float) ->
     errors = y - K @ v
     low, high = np.minimum(y * C, 0), np.maximum(y * C, 0)
     violation = tol
-    while violation > 1e-13 and _smo(K, v, errors, low, high, violation, 200 * len(y)):
+    while violation > 1e-13 and smo(K, v, errors, low, high, violation, 200 * len(y)):
         solution = certify(single, balanced(single, y * v), np.ones(1), (y - errors)[None])
         if solution.gap <= tol:
             return solution
@@ -31,8 +31,8 @@ def solve_svm(problem: Problem, K: np.ndarray, start: np.ndarray, tol: float) ->
     return interior_point.solve(single, tol)
 
 
-@njit(cache=True)
-def _smo(
+@compiled
+def smo(
     K: np.ndarray,
     v: np.ndarray,
     errors: np.ndarray,
