@@ -11,7 +11,7 @@ from mklrepro.protocol.methods import estimator_class
 _PACKAGE = Path(__file__).parents[1]
 
 # What each kind of job runs. The modules at the top of the package count for all.
-MEASURING = ("data", "protocol")
+MEASURING = ("data", "protocol", "mkl/scoring.py", "mkl/solvers/svm.py")
 READING = ("reading",)
 SHOWING = (*MEASURING, "report", "replication")
 _ESTIMATORS = {"mkl": ("mkl", "kernels"), "perceptron": ("perceptron",)}
