@@ -2,7 +2,7 @@
 # The paper's protocol. docs/config.md explains every key.
 version: 1
 output: results/paper
-seed: 2016
+seed: 1
 
 # What to run. The settings of each name follow below. Claims A1 to A5 use the first data set.
 datasets: [lymph_nodes, breast_cancer]
@@ -30,20 +30,26 @@ methods:
 claims:
   proposed: random_mkl
   baselines: [simple_mkl, group_lasso_mkl, lp_mkl]
+  # On synthetic data the verdicts come from this many fresh cohorts. The first few also time the
+  # slow published solvers.
+  cohorts: 50
+  timed_cohorts: 10
 
 protocol:
   train_ratios: [0.3, 0.5, 0.7]
   repeats: 50
   stratify: true
   folds: 10
-  Cs: [0.01, 0.1, 1, 10, 100, 1000, 10000]
+  Cs: &half_decades
+    [0.001, 0.00316, 0.01, 0.0316, 0.1, 0.316, 1, 3.16, 10, 31.6, 100, 316, 1000, 3160, 10000]
   scoring: accuracy
   ties: smallest
-  patience: 2
+  patience: 4
   search_tol: 1e-2
   tol: 1e-5
   selection_threshold: 1e-4
-  repeats_per_job: 10
+  repeats_per_job: 25
+  fresh_cohorts: false
 
 kernels:
   parameters: [0.125, 0.25, 0.5, 1, 2, 4, 8, 16, 32, 64]
@@ -120,7 +126,7 @@ method_settings:
     label: "SVM, soft margin"
     estimator: sklearn.svm.SVC
     params: {<<: *poly, kernel: poly, max_iter: 1000000}
-    search: {C: [0.01, 0.1, 1, 10], coef0: [1, 10]}
+    search: {C: *half_decades, coef0: [1, 10]}
   hard_svm:
     label: "SVM, hard margin"
     estimator: sklearn.svm.SVC
@@ -136,7 +142,8 @@ method_settings:
     label: Unweighted kernels
     estimator: LpNormMKL
     params: {p: .inf}
-    search: &lower_Cs {C: [1e-5, 1e-4, 1e-3, 0.01, 0.1, 1, 10, 100]}
+    search: &lower_Cs
+      C: [1e-5, 3.16e-5, 1e-4, 3.16e-4, 0.001, 0.00316, 0.01, 0.0316, 0.1, 0.316, 1, 3.16, 10, 31.6, 100]
   p_1_25: {label: p = 1.25, estimator: LpNormMKL, params: {p: 1.25}, search: *lower_Cs}
   p_2: {label: p = 2, estimator: LpNormMKL, params: {p: 2}, search: *lower_Cs}
   p_4: {label: p = 4, estimator: LpNormMKL, params: {p: 4}, search: *lower_Cs}
@@ -182,7 +189,18 @@ studies:
   scenarios:
     datasets: [smooth, threshold, interaction]
     methods: [random_mkl, simple_mkl, group_lasso_mkl, lp_mkl]
-    protocol: {train_ratios: [0.5], repeats: 20}
+    protocol: {train_ratios: [0.5], repeats: 50, fresh_cohorts: true}
+  choices:
+    datasets: [lymph_nodes]
+    methods: [random_mkl, simple_mkl, lp_mkl]
+    protocol: {train_ratios: [0.5], repeats: 50, repeats_per_job: 50, fresh_cohorts: true}
+    variants:
+      gamma for sigma: {kernels: {parameter_is: gamma}}
+      kernels of unit trace: {kernels: {scale: trace}}
+      kernels not scaled: {kernels: {scale: none}}
+      C chosen by AUC: {protocol: {scoring: roc_auc}}
+      wider random nodes: {method_settings: {random_mkl: {params: {max_impact: 0.1}}}}
+      narrower random nodes: {method_settings: {random_mkl: {params: {max_impact: 30}}}}
   real:
     datasets: [liver, pima, ionosphere, sonar, lymphography]
     methods: [random_mkl, simple_mkl, group_lasso_mkl, lp_mkl]

@@ -17,6 +17,7 @@ dataset_settings:
 
 studies:
   scenarios: {datasets: [threshold], protocol: {repeats: 2}}
+  choices: {protocol: {repeats: 2}}
   real: {datasets: [lymphography], protocol: {repeats: 2}}
   ablations:
     methods: [random_mkl, draw_2, nodes_1, one_width, mean_kernel, logistic]
@@ -32,7 +33,7 @@ experiment_settings:
   averaging: {repeats: 2, rows: 300}
   gain: {repeats: 2, rows: 300}
   mistakes: {repeats: 2, rows: 300, noises: [0, 0.1, 0.3]}
-  size: {repeats: 2, sizes: [150, 300]}
+  size: {repeats: 2, sizes: [150, 300], dimensions: [2]}
   cache: {repeats: 2, rows: 300, duplicates: [0, 0.9], epochs: [1, 5]}
   expansion: {repeats: 2, rows: 300, vocabularies: [50, 100]}
   budget: {repeats: 2, rows: 300, shares: [0.5, 0.1], etas: [0.4, 0.8]}

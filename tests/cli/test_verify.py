@@ -11,6 +11,7 @@ from mklrepro.cli import main
 from mklrepro.protocol import scores
 from mklrepro.protocol.datasets import prepare_dataset
 from mklrepro.protocol.fits import run_batch
+from mklrepro.protocol.settings import merged
 from mklrepro.replication.catalogue import EXPERIMENTS
 from mklrepro.replication.jobs import Jobs, load_plan
 from mklrepro.replication.running.job import run_experiment
@@ -70,7 +71,7 @@ def test_every_column_but_a_timing_is_compared(name, tmp_path, capsys):
     file, keys, timings = "scores.csv", scores.KEYS, scores.TIMINGS
     if question := EXPERIMENTS.get(name):
         file, keys, timings = f"experiments/{name}.csv", question.keys, question.timings
-    assert all("seconds" in t or "megabytes" in t or t == "stopped" for t in timings)
+    assert all("seconds" in t or "megabytes" in t or "stopped" in t for t in timings)
     rows = scores.read_rows(REFERENCE / file).iloc[::7].head(60)
     scores.write_rows(rows, tmp_path / "reference" / file)
     for column in rows.columns.difference(keys):
@@ -97,11 +98,53 @@ def test_times_are_not_compared(copy):
     assert verify(copy) == 0
 
 
+def turn(folder, claim):
+    rows = pd.read_csv(folder / "tables/claims.csv")
+    rows.loc[rows["id"] == claim, "verdict"] = "inconclusive"
+    rows.to_csv(folder / "tables/claims.csv", index=False)
+
+
+def edit_config(folder, **changes):
+    record = json.loads((folder / "provenance.json").read_text())
+    record["config"] = merged(record["config"], changes)
+    (folder / "provenance.json").write_text(json.dumps(record))
+
+
+def test_a_verdict_that_differs_is_named(copy, capsys):
+    turn(copy, "B2")
+    edit_config(copy, output="elsewhere", protocol={"repeats_per_job": 1})
+    assert verify(copy) == 1
+    out, error = capsys.readouterr()
+    assert "B2: the verdict is 'inconclusive', not" in out and "other settings" not in out
+    assert "in the verdict on B2." in error
+
+
+def test_other_settings_are_named_and_may_give_another_verdict(copy, capsys):
+    turn(copy, "A1")
+    edit_config(copy, claims={"cohorts": 5})
+    assert verify(copy) == 0
+    out = capsys.readouterr().out
+    assert out.startswith("The two folders used other settings: claims.cohorts.")
+    assert "has another verdict on A1." in out
+
+
+def test_two_folders_of_format_1_are_checked(tmp_path, capsys):
+    stored = Path(__file__).with_name("folder_1")
+    run = shutil.copytree(stored, tmp_path / "run")
+    command = ["verify", str(run), "--reference", str(stored)]
+    assert main(command) == 0
+    assert "not compared" not in capsys.readouterr().out
+    alter(run / "scores.csv", "accuracy", 0.01)
+    alter(run / "experiments/size.csv", "stored", 1)
+    assert main(command) == 1
+    assert "in 2 of the values" in capsys.readouterr().err
+    assert verify(stored) == 1
+    assert "other settings: format_version, seed" in capsys.readouterr().out
+
+
 def test_an_experiment_with_other_settings_is_not_compared(copy, capsys):
     alter(copy / "experiments/order.csv", "accuracy", 0.1)
-    record = json.loads((copy / "provenance.json").read_text())
-    record["config"]["experiment_settings"]["order"]["rows"] = 300
-    (copy / "provenance.json").write_text(json.dumps(record))
+    edit_config(copy, experiment_settings={"order": {"rows": 300}})
     assert verify(copy) == 0
     assert "order.csv: not compared, as its settings differ" in capsys.readouterr().out
 

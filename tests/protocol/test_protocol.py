@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from mklrepro.data.lymph_nodes import simulate_lymph_nodes
 from mklrepro.protocol.fits import run_batch, run_split
 from mklrepro.protocol.probes import probe, probe_fit
+from mklrepro.protocol.samples import draw
 from mklrepro.protocol.splits import Split
 from mklrepro.replication.jobs import Jobs, load_plan
 
@@ -64,6 +65,16 @@ def test_probe_reads_a_known_allocation_after_a_larger_one():
 
 @pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
 def test_probe_ends_endless_work():
-    assert np.isnan(
-        probe(lambda: any(time.time() < 0 for _ in iter(int, 1)), max_seconds=0.05)
-    ).all()
+    cost = probe(lambda: any(time.time() < 0 for _ in iter(int, 1)), max_seconds=0.05)
+    assert cost.stopped and cost.seconds == 0.05
+
+
+def test_fresh_cohorts_share_no_row_and_score_the_expected_accuracy():
+    cohort = SMALL.plan.config.dataset_settings["lymph_nodes"]
+    first, second = (draw(None, Split(0, "data", 0.5, k), True, cohort) for k in range(2))
+    assert (len(first.train), len(first.test)) == (500, 20_000)
+    assert first.train.max() < first.test.min()
+    assert first.data.X.iloc[first.train].merge(second.data.X).empty
+    guess = (first.data.X["serosal_invasion"].iloc[first.test].astype(str) == "yes").to_numpy()
+    counted = np.mean(guess == first.data.y[first.test])
+    assert counted > 0.7 and first.accuracy(guess) == pytest.approx(counted, abs=0.01)

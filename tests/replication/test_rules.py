@@ -6,12 +6,15 @@ import pytest
 
 from mklrepro.replication.catalogue import QUESTIONS
 from mklrepro.replication.config import resolve
+from mklrepro.replication.plan import SECOND_DRAW
+from mklrepro.replication.questions.scale import MEMORY_STOPS
 from mklrepro.replication.results import Results
-from mklrepro.replication.running.learners import CACHED, KERNEL
-from mklrepro.report.statistics import judge
+from mklrepro.replication.running.learners import CACHED, KERNEL, PLAIN
+from mklrepro.report.rules import FAILS, HOLDS, IN_PART, INCONCLUSIVE, find, verdict
 
 METHODS = ["random_mkl", "simple_mkl", "group_lasso_mkl", "lp_mkl"]
-KNOWN = [(1, "holds"), (-1, "does not hold"), (0, "inconclusive")]
+VARIANTS = ["published", "engineered"]
+KNOWN = [(1, HOLDS), (-1, FAILS)]
 CONFIG = resolve({})
 
 
@@ -22,66 +25,127 @@ def grid(**levels):
     return rows.assign(wobble=0.01 * (-1.0) ** rows["repeat"])
 
 
-def verdicts(question, rows):
+def evidence(question, rows, main_rows=None):
     results = Results(CONFIG, "")
-    results.scores, results.experiment = rows, lambda _: rows
-    found = (list(evidence.comparisons) for evidence in QUESTIONS[question].load("judge")(results))
-    return {judge(comparisons)[0] for comparisons in found if comparisons}
+    results.scores = rows if main_rows is None else main_rows
+    results.confirming_scores, results.experiment = rows, lambda _: rows
+    return list(QUESTIONS[question].load("judge")(results))
 
 
-@pytest.mark.parametrize(("sign", "verdict"), KNOWN)
-def test_mkl_rules(sign, verdict):
+def verdicts(question, rows):
+    return [verdict(find(found.parts)) for found in evidence(question, rows)]
+
+
+def mkl_rows(size):
     rows = grid(dataset=["lymph_nodes"], method=METHODS, train_ratio=[0.3, 0.7])
-    lead = np.where(rows.method == "random_mkl", 0.2 * sign + rows.wobble, 0)
+    lead = np.where(rows.method == "random_mkl", size + rows.wobble, 0)
     costs = ["kernels_selected", "indicators_selected", "bound"]
-    costs += [f"{u}_{v}" for u in ("seconds", "megabytes") for v in ("published", "engineered")]
-    rows = rows.assign(accuracy=0.7 + lead, rows=np.exp(lead), all_widths=1, stopped=None)
-    rows = rows.assign(**dict.fromkeys(costs, np.exp(-lead)))
+    costs += [f"{unit}_{variant}" for unit in ("seconds", "megabytes") for variant in VARIANTS]
+    rows = rows.assign(accuracy=0.7 + lead, all_widths=1, stopped_published=0, stopped_engineered=0)
+    return rows.assign(**dict.fromkeys(costs, np.exp(-lead)))
+
+
+@pytest.mark.parametrize(("sign", "expected"), [*KNOWN, (0, FAILS)])
+def test_mkl_rules(sign, expected):
+    rows = mkl_rows(0.2 * sign)
     for question in ("accuracy", "kernels", "time", "memory"):
-        assert verdicts(question, rows) == {verdict}, question
-    once = rows[rows.train_ratio == 0.7]
-    assert verdicts("bound", once) == {verdict}
-    sizes = pd.concat([once.assign(variant=variant) for variant in ("published", "engineered")])
-    assert verdicts("scale", sizes) == {verdict}
+        assert set(verdicts(question, rows)) == {expected}, question
+    assert verdicts("bound", rows[rows.train_ratio == 0.7]) == [expected]
 
 
-@pytest.mark.parametrize(("sign", "verdict"), KNOWN)
-def test_perceptron_rules(sign, verdict):
+def test_the_verdict_is_the_cohorts_and_the_first_tier_the_splits():
+    (found,) = evidence("accuracy", mkl_rows(-0.2), main_rows=mkl_rows(0.001))
+    assert verdict(find(found.parts)) == FAILS
+    assert verdict(find(found.as_source), by_means=True) == HOLDS
+
+
+def test_identical_models_count_once_unless_each_runs_its_own_solver():
+    published, engineered = evidence("time", mkl_rows(0.2))
+    assert [len(found.parts[0].comparisons) for found in (published, engineered)] == [6, 4]
+
+
+def test_a_stopped_fit_is_a_bound():
+    rows = mkl_rows(-0.2)
+    rows["stopped_published"] = (rows.method != "random_mkl") & (rows.repeat == 0)
+    assert verdicts("time", rows) == [INCONCLUSIVE, FAILS]
+
+
+def test_fewer_kernels_but_more_indicators_holds_in_part():
+    rows = mkl_rows(0.2).assign(indicators_selected=mkl_rows(-0.2)["indicators_selected"])
+    assert verdicts("kernels", rows) == [IN_PART]
+
+
+@pytest.mark.parametrize(("sign", "expected"), KNOWN)
+def test_controls(sign, expected):
+    rows = mkl_rows(0).assign(best_accuracy=0.7 + 0.05 * sign)
+    second = rows[rows.method == "random_mkl"].assign(method=SECOND_DRAW)
+    second["accuracy"] += 0.1 * second["wobble"] + (0 if sign > 0 else 0.02)
+    assert verdicts("controls", pd.concat([rows, second])) == [expected, expected]
+
+
+@pytest.mark.parametrize(
+    ("ours", "our_stop", "their_stop", "expected"),
+    [
+        (800, MEMORY_STOPS[1], MEMORY_STOPS[0], HOLDS),
+        (100, MEMORY_STOPS[1], MEMORY_STOPS[0], FAILS),
+        (800, "past the limit on time", MEMORY_STOPS[0], HOLDS),
+        (100, "past the limit on time", MEMORY_STOPS[0], INCONCLUSIVE),
+        (800, MEMORY_STOPS[1], "past the limit on time", INCONCLUSIVE),
+    ],
+)
+def test_a_limit_on_time_never_turns_the_verdict_on_size(ours, our_stop, their_stop, expected):
+    fitted = grid(method=METHODS, variant=VARIANTS, seconds=[1], megabytes=[1])
+    is_ours = fitted.method == "random_mkl"
+    fitted["rows"] = np.where(is_ours, ours, 200)
+    stopped = fitted.assign(rows=2 * fitted.rows, stopped=np.where(is_ours, our_stop, their_stop))
+    assert verdicts("scale", pd.concat([fitted, stopped])) == [expected, expected]
+
+
+@pytest.mark.parametrize(("sign", "expected"), KNOWN)
+def test_perceptron_rules(sign, expected):
     def check(rule, rows, favoured, **columns):
         lead = favoured(rows) * (0.2 * sign + rows.wobble)
         rows = rows.assign(**{name: value(rows, lead) for name, value in columns.items()})
-        assert verdicts(rule, rows) == {verdict}, rule
+        assert verdicts(rule, rows) == [expected], rule
 
     def averaged(rows):
         return rows.method.str.startswith("averaged")
 
     def kernel(rows):
-        return rows.method.str.endswith("kernel_perceptron") & (rows.method != CACHED)
+        return rows.method.isin([PLAIN, KERNEL])
 
     def up(rows, lead):
         return np.exp(lead)
 
-    def down(rows, lead):
-        return np.exp(-lead)
+    def twice(rows, lead):
+        return 2 ** kernel(rows) * np.exp(lead)
 
-    four = ["perceptron", "averaged_perceptron", "kernel_perceptron", KERNEL]
-    rows = grid(dataset=["digits"], method=four, order=[-1, 1])
+    rows = grid(
+        dataset=["digits"],
+        method=["perceptron", "averaged_perceptron", PLAIN, KERNEL],
+        order=[-1, 1],
+    )
     check("order", rows, averaged, accuracy=lambda r, lead: r.order * (1 - lead))
     check("averaging", rows, averaged, seconds=lambda r, x: 1.2 ** averaged(r) / np.exp(x))
     check("gain", rows, kernel, accuracy=up)
     costs = dict.fromkeys(["seconds", "predict_seconds", "megabytes"], up)
     check("mistakes", grid(mistakes=[10, 20]), lambda r: r.mistakes > 10, **costs)
-    rows = grid(method=[CACHED, "svm", "hard_svm"], noise=[0, 0.1], rows=[9])
-    costs = dict.fromkeys(["stored", "seconds"], lambda r, x: 2 ** (r.method == CACHED) * np.exp(x))
-    check("size", rows, lambda r: r.method == CACHED, **costs)
+    shared = {"dataset": ["language", "gaussian_2"], "rows": [9], "stopped": [0]}
+    margins = {"hard_svm": 0, "svm": 0.1}.items()
+    rows = pd.concat(grid(method=[PLAIN, svm], noise=[noise], **shared) for svm, noise in margins)
+    check("size", rows, kernel, **dict.fromkeys(["stored", "seconds", "predict_seconds"], twice))
     rows = grid(method=[KERNEL, CACHED], duplicates=[0.9], epochs=[5])
     check("cache", rows, kernel, seconds=lambda r, x: 1.2 ** kernel(r) / np.exp(x))
     rows = grid(method=[KERNEL, "expanded_perceptron"], degree=[2], words=[9], predict_seconds=[0])
     check("expansion", rows, kernel, seconds=up)
-    rows = grid(
-        dataset=["digits"], method=[four[2], "budget_perceptron", "projectron"], setting=[1]
-    )
-    rows["stored"] = 10 / 1.2 ** kernel(rows)
-    check("budget", rows, kernel, accuracy=up, seconds=down)
+    rows = grid(dataset=["digits"], method=[PLAIN, "budget_perceptron", "projectron"], setting=[1])
+    rows["stored"] = 10 * 2 ** kernel(rows)
+    check("budget", rows, kernel, accuracy=up, predict_seconds=up)
     rows = grid(dataset=["digits"], coef0=[0, 10], training_accuracy=[1])
     check("sweep", rows, lambda r: r.coef0 > 0, alignment=up, accuracy=up)
+
+
+def test_a_kernel_that_helps_on_one_kind_of_data_holds_in_part():
+    rows = grid(dataset=["language", "digits"], method=["averaged_perceptron", KERNEL])
+    gain = np.where(rows.dataset == "language", 0.2, -0.2) + rows.wobble
+    assert verdicts("gain", rows.assign(accuracy=(rows.method == KERNEL) * gain)) == [IN_PART]

@@ -29,6 +29,7 @@ method_settings:
   linear: {estimator: linear_mkl.LinearMKL}
 studies:
   scenarios: {datasets: [threshold], methods: [random_mkl], protocol: &once {repeats: 1}}
+  choices: {methods: [random_mkl], protocol: *once}
   real: {datasets: [lymphography], methods: [random_mkl], protocol: *once}
   ablations: {methods: [random_mkl, draw_2], protocol: *once}
   published: {datasets: [liver], methods: [table1_optimum], protocol: *once}
@@ -101,7 +102,7 @@ def project(tmp_path_factory):
 
 def test_every_rule_runs(project):
     ran = set(re.findall(r"^(?:local)?rule (\S+):", (project / "log").read_text(), re.MULTILINE))
-    studies = {"scenarios", "real", "ablations", "published", "few-patients"}
+    studies = {"scenarios", "choices", "real", "ablations", "published", "few-patients"}
     assert ran == RESERVED - {"main", "all"} | studies
     assert list(project.glob("out/benchmarks/fit/main/lymph_nodes/mine/*.tsv"))
 
@@ -118,6 +119,7 @@ def test_the_manuals_method_and_claim_reach_the_tables(project):
     rows = pd.read_csv(project / "out/scores.csv", index_col=["method", "repeat"])
     assert rows.loc["linear", "kernels_selected"].between(1, 18).all()
     claims = pd.read_csv(project / "out/tables/claims.csv", index_col="id")
+    rows = pd.read_csv(project / "out/studies/cohorts.csv", index_col=["method", "repeat"])
     lead = 100 * (rows.loc["random_mkl", "auc"] - rows.loc["linear", "auc"]).mean()
     assert claims.loc["A7", "effect"] == pytest.approx(lead, rel=1e-4)
     assert "has the highest AUC" in (project / "out/report.html").read_text()
@@ -131,6 +133,11 @@ def test_a_study_of_any_name_sweeps_the_rows(project):
     assert dict(zip(table["sweep_value"], table["mean"], strict=True)) == pytest.approx(dict(means))
     assert (project / "out/figures/few-patients.png").read_bytes().startswith(b"\x89PNG")
     assert "few-patients" in (project / "out/report.html").read_text()
+
+
+def test_each_variant_changes_its_fits(project):
+    rows = pd.read_csv(project / "out/studies/choices.csv", index_col="sweep_value")
+    assert rows.loc['"wider random nodes"', "auc"] != rows.loc['"narrower random nodes"', "auc"]
 
 
 def test_a_wrong_argument_stops_a_dry_run(project):

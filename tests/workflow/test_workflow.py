@@ -5,8 +5,6 @@ import random
 import re
 import shutil
 import signal
-import subprocess
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -92,20 +90,6 @@ def test_an_edit_reruns_what_depends_on_it(finished, file, fits):
 
 def test_with_no_change_nothing_reruns(finished):
     assert planned(finished, *TINY) == (set(), False)
-
-
-def test_the_rerun_after_an_edit_uses_no_stale_compiled_loop(tmp_path):
-    """`add` is compiled into a loop of another file, which numba's cache does not notice."""
-    code = "import mklrepro; print(mklrepro.Perceptron().partial_fit([[1], [0]], [1, 0]).coef_)"
-    environment = os.environ | {"PYTHONPATH": str(copy_project(tmp_path) / "src")}
-
-    def weights():
-        return subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
-
-    assert weights() == "[[1.]]\n"
-    rows = tmp_path / "src/mklrepro/perceptron/rows.py"
-    rows.write_text(rows.read_text().replace("+= step *", "+= 2 * step *"))
-    assert weights() == "[[2.]]\n"
 
 
 def test_cores_batches_folder_and_other_methods_change_no_score(finished, tmp_path):

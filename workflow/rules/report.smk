@@ -1,4 +1,6 @@
 RESULTS = [f"{OUT}/scores.csv", *(f"{OUT}/experiments/{name}.csv" for name in plan.experiments)]
+if plan.cohorts:
+    RESULTS.append(f"{OUT}/studies/cohorts.csv")
 
 
 rule tables:

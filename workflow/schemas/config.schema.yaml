@@ -72,13 +72,13 @@ $defs:
     properties:
       averaging:
         $ref: '#/$defs/mklrepro__replication__questions__averaging__Settings'
-        default: {repeats: 10, rows: 3000}
+        default: {repeats: 20, rows: 3000}
       bound:
         $ref: '#/$defs/mklrepro__replication__questions__bound__Settings'
         default:
           delta: 0.05
           draws: 200
-          repeats: 10
+          repeats: 50
           widths: [1, 2, 5]
       budget:
         $ref: '#/$defs/mklrepro__replication__questions__budget__Settings'
@@ -92,7 +92,7 @@ $defs:
         default:
           duplicates: [0.0, 0.5, 0.9]
           epochs: [1, 2, 5, 20]
-          repeats: 5
+          repeats: 10
           rows: 4000
       effects:
         $ref: '#/$defs/Repeats'
@@ -121,12 +121,13 @@ $defs:
         default: {orders: 10, repeats: 10, rows: 2000}
       scale:
         $ref: '#/$defs/mklrepro__replication__questions__scale__Settings'
-        default: {C: 1.0, max_megabytes: 2000.0, max_rows: 1024000, max_seconds: 6.0, repeats: 3, rows: 250}
+        default: {C: 1.0, max_megabytes: 100.0, max_rows: 1024000, max_seconds: 120.0, repeats: 3, rows: 125}
       size:
         $ref: '#/$defs/mklrepro__replication__questions__size__Settings'
         default:
-          repeats: 5
-          sizes: [750, 1500, 3000, 6000]
+          dimensions: [2, 10]
+          repeats: 10
+          sizes: [750, 2000, 6000]
       sweep:
         $ref: '#/$defs/mklrepro__replication__questions__sweep__Settings'
         default:
@@ -191,6 +192,7 @@ $defs:
         minItems: 1
         type: array
       folds: {minimum: 2, type: integer}
+      fresh_cohorts: {type: boolean}
       patience:
         anyOf:
         - {minimum: 1, type: integer}
@@ -219,12 +221,14 @@ $defs:
     type: object
   Rivals:
     additionalProperties: false
-    description: Whom the paper's claims are about.
+    description: Whom the paper's claims are about, and how many fresh cohorts confirm them.
     properties:
       baselines:
         items: {type: string}
         type: array
+      cohorts: {minimum: 0, type: integer}
       proposed: {type: string}
+      timed_cohorts: {minimum: 1, type: integer}
     title: Rivals
     type: object
   Study:
@@ -248,12 +252,16 @@ $defs:
         default: {}
         maxProperties: 1
         type: object
+      variants:
+        additionalProperties: {additionalProperties: true, type: object}
+        default: {}
+        type: object
     title: Study
     type: object
   mklrepro__replication__questions__averaging__Settings:
     additionalProperties: false
     properties:
-      repeats: {default: 10, minimum: 1, type: integer}
+      repeats: {default: 20, minimum: 1, type: integer}
       rows: {default: 3000, minimum: 50, type: integer}
     title: Settings
     type: object
@@ -262,7 +270,7 @@ $defs:
     properties:
       delta: {default: 0.05, exclusiveMaximum: 1, exclusiveMinimum: 0, type: number}
       draws: {default: 200, minimum: 1, type: integer}
-      repeats: {default: 10, minimum: 1, type: integer}
+      repeats: {default: 50, minimum: 1, type: integer}
       widths:
         default: [1, 2, 5]
         items: {minimum: 1, type: integer}
@@ -300,7 +308,7 @@ $defs:
         items: {minimum: 1, type: integer}
         minItems: 1
         type: array
-      repeats: {default: 5, minimum: 1, type: integer}
+      repeats: {default: 10, minimum: 1, type: integer}
       rows: {default: 4000, minimum: 50, type: integer}
     title: Settings
     type: object
@@ -348,19 +356,23 @@ $defs:
     additionalProperties: false
     properties:
       C: {default: 1, exclusiveMinimum: 0, type: number}
-      max_megabytes: {default: 2000, exclusiveMinimum: 0, type: number}
+      max_megabytes: {default: 100, exclusiveMinimum: 0, type: number}
       max_rows: {default: 1024000, minimum: 50, type: integer}
-      max_seconds: {default: 6, exclusiveMinimum: 0, type: number}
+      max_seconds: {default: 120, exclusiveMinimum: 0, type: number}
       repeats: {default: 3, minimum: 1, type: integer}
-      rows: {default: 250, minimum: 50, type: integer}
+      rows: {default: 125, minimum: 50, type: integer}
     title: Settings
     type: object
   mklrepro__replication__questions__size__Settings:
     additionalProperties: false
     properties:
-      repeats: {default: 5, minimum: 1, type: integer}
+      dimensions:
+        default: [2, 10]
+        items: {minimum: 1, type: integer}
+        type: array
+      repeats: {default: 10, minimum: 1, type: integer}
       sizes:
-        default: [750, 1500, 3000, 6000]
+        default: [750, 2000, 6000]
         items: {minimum: 50, type: integer}
         minItems: 1
         type: array
@@ -397,11 +409,11 @@ properties:
   experiment_settings:
     $ref: '#/$defs/ExperimentSettings'
     default:
-      averaging: {repeats: 10, rows: 3000}
+      averaging: {repeats: 20, rows: 3000}
       bound:
         delta: 0.05
         draws: 200
-        repeats: 10
+        repeats: 50
         widths: [1, 2, 5]
       budget:
         etas: [0.2, 0.4, 0.6, 0.8]
@@ -411,7 +423,7 @@ properties:
       cache:
         duplicates: [0.0, 0.5, 0.9]
         epochs: [1, 2, 5, 20]
-        repeats: 5
+        repeats: 10
         rows: 4000
       effects: {repeats: 10}
       expansion:
@@ -426,10 +438,11 @@ properties:
         repeats: 5
         rows: 4000
       order: {orders: 10, repeats: 10, rows: 2000}
-      scale: {C: 1.0, max_megabytes: 2000.0, max_rows: 1024000, max_seconds: 6.0, repeats: 3, rows: 250}
+      scale: {C: 1.0, max_megabytes: 100.0, max_rows: 1024000, max_seconds: 120.0, repeats: 3, rows: 125}
       size:
-        repeats: 5
-        sizes: [750, 1500, 3000, 6000]
+        dimensions: [2, 10]
+        repeats: 10
+        sizes: [750, 2000, 6000]
       sweep:
         coef0s: [0.0, 1.0, 10.0, 100.0, 1000.0]
         degrees: [2, 3]

@@ -51,6 +51,7 @@ class Procedure(Section):
 class Protocol(Procedure):
     repeats: Count
     repeats_per_job: Count
+    fresh_cohorts: bool
 
     @property
     def procedure(self) -> Procedure:
@@ -144,6 +145,13 @@ class Study(Section):
     methods: OneOrMore[str]
     protocol: Protocol
     sweep: Annotated[dict[str, OneOrMore[Any]], Field(max_length=1), FromText] = Field(default={})
+    variants: dict[str, Annotated[dict[str, Any], FromText]] = Field(default={})
+
+    @model_validator(mode="after")
+    def _varies_one_way(self) -> Self:
+        if self.sweep and self.variants:
+            raise ValueError("a study has a sweep or variants, and not both.")
+        return self
 
 
 class Config(Section):

@@ -8,6 +8,7 @@ from sklearn.utils import resample
 from mklrepro.data.dataset import Dataset
 from mklrepro.data.lymph_nodes import simulate_lymph_nodes
 from mklrepro.protocol.jobs import DatasetJob
+from mklrepro.protocol.samples import COHORT_SIZE
 from mklrepro.protocol.splits import seed_for
 from mklrepro.reading.labelled import read_labelled, require_class_sizes
 from mklrepro.reading.public import load_public
@@ -20,7 +21,7 @@ def prepare_dataset(job: DatasetJob, sources: Sequence[str], out: str) -> None:
     size = settings.n_samples
     if settings.is_synthetic:
         data = simulate_lymph_nodes(
-            size or 1000, seed, settings.scenario, settings.noise_indicators
+            size or COHORT_SIZE, seed, settings.scenario, settings.noise_indicators
         )
     else:
         data = _real_data(job, sources)

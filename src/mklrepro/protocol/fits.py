@@ -14,10 +14,12 @@ from sklearn.metrics import roc_auc_score
 
 from mklrepro.data.dataset import Dataset
 from mklrepro.data.encoding import as_numbers
+from mklrepro.mkl.base import BaseMKL
 from mklrepro.protocol.config import Limits
 from mklrepro.protocol.jobs import FitJob
 from mklrepro.protocol.methods import build
 from mklrepro.protocol.probes import SOLVERS, probe_fit
+from mklrepro.protocol.samples import draw
 from mklrepro.protocol.scores import Scores, read_batches, write_rows
 from mklrepro.protocol.search import fit_best, grid_of
 from mklrepro.protocol.splits import Split
@@ -48,7 +50,7 @@ def run_split(
 ) -> tuple[Any, Scores]:
     """The fitted model, and its scores. `chosen` holds settings that need no search."""
     method, procedure = job.method, job.procedure
-    train, test = split.rows(data.y, procedure.stratify)
+    data, train, test, _ = sample = draw(data, split, procedure.stratify, job.cohort)
     X, X_test, y, y_test = data.X.iloc[train], data.X.iloc[test], data.y[train], data.y[test]
     if method.is_mkl:
         estimator = build(method, split.model_seed, tol=procedure.tol)
@@ -69,11 +71,11 @@ def run_split(
         method=method.name,
         train_ratio=split.ratio,
         repeat=split.repeat,
-        accuracy=np.mean(predicted == y_test),
+        accuracy=sample.accuracy(predicted),
         auc=auc,
         sensitivity=sensitivity,
         specificity=specificity,
-        majority_accuracy=np.mean(y_test == np.bincount(y).argmax()),
+        majority_accuracy=sample.accuracy(int(np.bincount(y).argmax())),
         C=getattr(model, "C", None),
         settings=json.dumps({key: model.get_params()[key] for key in grid}),
         at_grid_edge=int(len(Cs) > 1 and model.C in (min(Cs), max(Cs))),
@@ -82,11 +84,13 @@ def run_split(
         search_seconds=seconds,
     )
     if data.probability is not None:
-        row.best_accuracy = np.mean((data.probability[test] > 0.5) == y_test)
+        row.best_accuracy = sample.accuracy(data.probability[test] > 0.5)
     if method.is_mkl:
         _add_selection(row, model, data, procedure.selection_threshold)
-    if job.limits and split.repeat in job.probed:
-        _add_costs(row, model, method.is_mkl, X, y, job.limits)
+    for variant, repeats in job.probed.items():
+        # Only MKL has two solvers. The others have one algorithm, which counts as published.
+        if job.limits and split.repeat in repeats and (method.is_mkl or variant == "published"):
+            _add_cost(row, variant, model, X, y, job.limits)
     return model, row
 
 
@@ -117,17 +121,11 @@ def _add_selection(row: Scores, model: Any, data: Dataset, threshold: float) -> 
         row.recall, row.precision = found / len(data.informative), found / max(len(selected), 1)
 
 
-def _add_costs(
-    row: Scores, model: Any, is_mkl: bool, X: Any, y: np.ndarray, limits: Limits
-) -> None:
-    """Only MKL has two solvers. The others have one algorithm, which counts as published."""
-
-    def cost(variant: str) -> tuple[float, float]:
-        estimator = clone(model)
-        if is_mkl:
-            estimator.set_params(solver=SOLVERS[variant], tol=limits.tol)
-        return probe_fit(estimator, X, y, limits.max_seconds, limits.max_megabytes)
-
-    row.seconds_published, row.megabytes_published = cost("published")
-    if is_mkl:
-        row.seconds_engineered, row.megabytes_engineered = cost("engineered")
+def _add_cost(row: Scores, variant: str, model: Any, X: Any, y: np.ndarray, limits: Limits) -> None:
+    estimator = clone(model)
+    if isinstance(estimator, BaseMKL):
+        estimator.set_params(solver=SOLVERS[variant], tol=limits.tol)
+    cost = probe_fit(estimator, X, y, limits.max_seconds, limits.max_megabytes)
+    setattr(row, f"seconds_{variant}", cost.seconds)
+    setattr(row, f"megabytes_{variant}", cost.megabytes)
+    setattr(row, f"stopped_{variant}", int(cost.stopped))

@@ -33,13 +33,17 @@ class DatasetJob(NamedTuple):
 
 
 class FitJob(NamedTuple):
-    """The repeats in `probed` also measure time and memory, within `limits`."""
+    """`probed` lists the repeats that also measure each variant's time and memory, within `limits`.
+
+    With `cohort`, each repeat draws its own rows by those settings.
+    """
 
     dataset: str
     seed: int
     method: Method
     procedure: Procedure
     repeats: range
-    probed: list[int]
+    probed: dict[str, list[int]]
     limits: Limits | None
     code: str
+    cohort: DatasetSettings | None = None

@@ -24,10 +24,11 @@ SOLVERS = {"published": "published", "engineered": "auto"}
 
 
 class Cost(NamedTuple):
-    """Both are NaN for work that ran past a limit."""
+    """For work that was `stopped` at a limit, both are lower bounds."""
 
-    seconds: float = np.nan
-    megabytes: float = np.nan
+    seconds: float
+    megabytes: float
+    stopped: bool = False
 
 
 def probe(
@@ -43,7 +44,7 @@ def probe(
     sender.close()
     child.join()
     if child.exitcode == -signal.SIGPROF:
-        return Cost()
+        return Cost(max_seconds, 0.0, stopped=True)
     if child.exitcode:
         raise RuntimeError(f"The measured process ended with status {child.exitcode}.")
     return receiver.recv()
@@ -53,10 +54,11 @@ def probe_fit(
     estimator: Any, X: Any, y: np.ndarray, max_seconds: float, max_megabytes: float
 ) -> Cost:
     is_dense = isinstance(estimator, BaseMKL) and estimator.solver == "published"
-    if is_dense and dense_megabytes(estimator, X) > max_megabytes:
-        return Cost()
+    least = dense_megabytes(estimator, X) if is_dense else 0.0
+    if least > max_megabytes:
+        return Cost(0.0, least, stopped=True)
     cost = probe(lambda: clone(estimator).fit(X, y), lambda: _warm_up(estimator, X, y), max_seconds)
-    return cost if cost.megabytes <= max_megabytes else Cost()
+    return cost._replace(megabytes=max(cost.megabytes, least)) if cost.stopped else cost
 
 
 def _warm_up(estimator: Any, X: Any, y: np.ndarray) -> None:
@@ -96,6 +98,6 @@ def _measure(
         work()
         cost = Cost(time.thread_time() - start, peak_megabytes() - idle)
     except MemoryError:
-        cost = Cost()
+        cost = Cost(time.thread_time() - start, peak_megabytes() - idle, stopped=True)
     signal.setitimer(signal.ITIMER_PROF, 0)
     sender.send(cost)

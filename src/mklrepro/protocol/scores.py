@@ -13,7 +13,12 @@ KEYS = ["dataset", "method", "train_ratio", "repeat"]
 # A study with a sweep has this key too. It holds the swept value as JSON.
 SWEPT = "sweep_value"
 VARIANTS = {"published": "as published", "engineered": "equally engineered"}
-TIMINGS = ["search_seconds", *(f"{u}_{v}" for u in ("seconds", "megabytes") for v in VARIANTS)]
+STOPS = [f"stopped_{variant}" for variant in VARIANTS]
+TIMINGS = [
+    "search_seconds",
+    *(f"{u}_{v}" for u in ("seconds", "megabytes") for v in VARIANTS),
+    *STOPS,
+]
 _TEXT = ["dataset", "method", "indicator", "level", "selected", "settings", "warning", SWEPT]
 
 
@@ -47,6 +52,8 @@ class Scores:
     seconds_engineered: float | None = None
     megabytes_published: float | None = None
     megabytes_engineered: float | None = None
+    stopped_published: int | None = None
+    stopped_engineered: int | None = None
 
 
 class Batch(NamedTuple):
@@ -63,6 +70,12 @@ def write_rows(rows: pd.DataFrame, path: str | Path) -> None:
 def read_rows(path: str | Path) -> pd.DataFrame:
     text = dict.fromkeys(_TEXT, str)
     return pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=text)
+
+
+def read_scores(path: str | Path) -> pd.DataFrame:
+    """Format 1 has no columns for the stops."""
+    rows = read_rows(path)
+    return rows.reindex(columns=list(dict.fromkeys([*rows, *STOPS])))
 
 
 def read_batches(paths: Iterable[str]) -> pd.DataFrame:

@@ -6,13 +6,13 @@ from mklrepro.replication.question import Question
 
 # The folders in `questions`, in the order of the page.
 _NAMES = [
-    *("accuracy", "differences"),
+    *("accuracy", "cohorts", "differences"),
     *("time", "memory", "scale"),
     *("kernels", "indicators", "kept", "effects"),
     "bound",
     *("order", "averaging", "gain", "mistakes", "size", "cache", "expansion", "budget", "sweep"),
-    *("scenarios", "real", "ablations", "published"),
-    *("fits", "claims", "comparisons"),
+    *("scenarios", "real", "choices", "ablations", "published"),
+    *("fits", "claims", "parts", "controls", "comparisons"),
 ]
 
 QUESTIONS: dict[str, Question] = {

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import yaml
 from pydantic import Field, ValidationError, create_model
@@ -11,7 +11,7 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from mklrepro.errors import InputError
 from mklrepro.protocol.config import Config
-from mklrepro.protocol.settings import Different, Section, explain, merged, require_known
+from mklrepro.protocol.settings import Count, Different, Section, explain, merged, require_known
 from mklrepro.replication.catalogue import EXPERIMENTS, QUESTIONS
 from mklrepro.workflow_files import workflow_file
 
@@ -31,10 +31,12 @@ ExperimentSettings = create_model(
 
 
 class Rivals(Section):
-    """Whom the paper's claims are about."""
+    """Whom the paper's claims are about, and how many fresh cohorts confirm them."""
 
     proposed: str
     baselines: Different[str]
+    cohorts: Annotated[int, Field(ge=0)]
+    timed_cohorts: Count
 
 
 class ReplicationConfig(Config):
@@ -56,18 +58,36 @@ class ReplicationConfig(Config):
         (key,) = self.studies[study].sweep
         change = reduce(lambda inner, part: {part: inner}, reversed(key.split(".")), value)
         try:
-            return _validated(merged(self.for_study(study).model_dump(), change))
+            return self._changed(study, change)
         except InputError as error:
             raise InputError(
                 f"Config key studies.{study}.sweep, at {value!r}: {error}"
                 " A swept key is dotted, as in dataset_settings.lymph_nodes.n_samples."
             ) from None
 
+    def in_variant(self, study: str, name: str) -> "ReplicationConfig":
+        try:
+            return self._changed(study, self.studies[study].variants[name])
+        except InputError as error:
+            raise InputError(f"Config key studies.{study}.variants, in {name!r}: {error}") from None
+
+    def _changed(self, study: str, change: Mapping[str, Any]) -> "ReplicationConfig":
+        return _validated(merged(self.for_study(study).model_dump(), change))
+
 
 def resolve(overrides: Mapping[str, Any], defaults: Path = DEFAULTS) -> ReplicationConfig:
     """The whole config, or an `InputError` that names the key at fault."""
     loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    return _validated(merged(yaml.load(defaults.read_text("utf-8"), loader), overrides))
+    values = yaml.load(defaults.read_text("utf-8"), loader)
+    config = _validated(merged(values, overrides))
+    # A quick trial stays quick: the cohorts follow the repeats that it sets, unless it sets both.
+    follow = {"cohorts": config.protocol.repeats, "timed_cohorts": config.probes.repeats}
+    for (key, repeats), section in zip(follow.items(), ("protocol", "probes"), strict=True):
+        if repeats != values[section]["repeats"] and key not in overrides.get("claims", {}):
+            config = config.model_copy(
+                update={"claims": config.claims.model_copy(update={key: repeats})}
+            )
+    return config
 
 
 def _validated(values: dict[str, Any]) -> ReplicationConfig:

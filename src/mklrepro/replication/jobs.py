@@ -13,13 +13,14 @@ from typing import Any, NamedTuple
 
 from mklrepro.data.downloads import FILES
 from mklrepro.errors import PREFIX, InputError
+from mklrepro.protocol.config import DatasetSettings
 from mklrepro.protocol.jobs import DatasetJob, FitJob
-from mklrepro.protocol.scores import Batch
+from mklrepro.protocol.scores import VARIANTS, Batch
 from mklrepro.replication.catalogue import QUESTIONS
 from mklrepro.replication.config import DEFAULTS, ReplicationConfig, resolve
 from mklrepro.replication.fingerprint import MEASURING, READING, SHOWING, fingerprint
-from mklrepro.replication.plan import Plan, Run
-from mklrepro.replication.running.job import ExperimentJob, MainSplits
+from mklrepro.replication.plan import SECOND_DRAW, Plan, Run
+from mklrepro.replication.running.job import ExperimentJob, Splits
 
 
 class ShowJob(NamedTuple):
@@ -90,7 +91,8 @@ class Jobs:
     def fit(self, run_name: str, dataset: str, method_name: str, repeats: range) -> FitJob:
         run = self.plan.run(run_name)
         config, method = run.config, run.methods[method_name]
-        probed = [r for r in repeats if run is self.plan.main and r < config.probes.repeats]
+        counts = self._probed(run, method_name)
+        probed = {variant: [r for r in repeats if r < count] for variant, count in counts.items()}
         return FitJob(
             dataset=dataset,
             seed=config.seed,
@@ -98,8 +100,9 @@ class Jobs:
             procedure=config.protocol.procedure,
             repeats=repeats,
             probed=probed,
-            limits=config.probes.limits if probed else None,
+            limits=config.probes.limits if any(probed.values()) else None,
             code=fingerprint(MEASURING, (method.estimator,)),
+            cohort=_cohort(run, dataset),
         )
 
     def shared_search(self, run_name: str, dataset: str, method: str, repeats: range) -> list[str]:
@@ -124,9 +127,10 @@ class Jobs:
         code = fingerprint(paths, tuple(method.estimator for method in methods))
         job = ExperimentJob(name, config.seed, settings, {m.name: m for m in methods}, code)
         if question.refits:
-            dataset = config.datasets[0]
-            repeats = min(settings.repeats, config.repeats(dataset))
-            return job._replace(splits=MainSplits(dataset, repeats, config.protocol.procedure))
+            run, dataset = self.plan.refitted(question), config.datasets[0]
+            repeats = min(settings.repeats, run.config.repeats(dataset))
+            splits = Splits(dataset, repeats, config.protocol.procedure, _cohort(run, dataset))
+            return job._replace(splits=splits)
         return job._replace(tol=config.probes.tol) if question.picks else job
 
     def experiment_inputs(self, name: str) -> dict[str, Any]:
@@ -134,11 +138,22 @@ class Jobs:
         if job.splits is None:
             return {}
         dataset, repeats = job.splits.dataset, range(job.splits.repeats)
-        fits = [p for m in job.methods for p in self._batches(self.plan.main, dataset, m, repeats)]
+        run = self.plan.refitted(QUESTIONS[name])
+        fits = [path for m in job.methods for path in self._batches(run, dataset, m, repeats)]
         return {"data": self.data("main", dataset), "fits": fits}
 
     def show(self, studies: Sequence[str] = ()) -> ShowJob:
         return ShowJob(self.plan.config, self.folder, list(studies), fingerprint(SHOWING))
+
+    def _probed(self, run: Run, method: str) -> dict[str, int]:
+        """How many repeats measure each variant. The published solvers are slow."""
+        config = self.plan.config
+        if run is self.plan.main:
+            return dict.fromkeys(VARIANTS, config.probes.repeats)
+        if run is not self.plan.cohorts or method == SECOND_DRAW:
+            return {}
+        engineered = 0 if run.twin(method) in run.baselines else config.claims.cohorts
+        return {"published": config.claims.timed_cohorts, "engineered": engineered}
 
     def _batches(self, run: Run, dataset: str, method: str, wanted: range) -> list[str]:
         """The files that hold these repeats. Those on disk stay, so more repeats add new files."""
@@ -157,3 +172,7 @@ class Jobs:
                 paths.append(f"{self.out}/{inside}/{first}-{last}.csv")
             first = last + 1
         return paths
+
+
+def _cohort(run: Run, dataset: str) -> DatasetSettings | None:
+    return run.config.dataset_settings[dataset].contents if run.is_fresh(dataset) else None

@@ -14,6 +14,9 @@ from mklrepro.replication.catalogue import QUESTIONS
 from mklrepro.replication.config import ReplicationConfig
 from mklrepro.replication.question import Question
 
+COHORTS = "cohorts"
+SECOND_DRAW = "second_draw_control"
+
 
 @dataclass
 class Run:
@@ -39,6 +42,17 @@ class Run:
         named = self.config.claims.baselines
         return [name for name in self.methods if name in named and name != self.proposed]
 
+    def label(self, method: str | None) -> str:
+        return self.config.method_settings[method].label or method if method else ""
+
+    def is_fresh(self, dataset: str) -> bool:
+        """Whether each repeat draws a cohort of its own. Real data can only be split."""
+        config = self.config
+        return config.protocol.fresh_cohorts and config.dataset_settings[dataset].is_synthetic
+
+    def overlap(self, dataset: str, ratio: float) -> float:
+        return 0 if self.is_fresh(dataset) else (1 - ratio) / ratio
+
     def of_class(self, kind: type) -> list[str]:
         methods = self.methods.values()
         return [m.name for m in methods if issubclass(estimator_class(m.estimator), kind)]
@@ -57,11 +71,14 @@ class Run:
 
 
 class Plan:
-    """The study "main" is the config's top level."""
+    """The study "main" is the config's top level. The verdicts come from `confirming`: the
+    study "cohorts" where the first data set is synthetic, and else the main one."""
 
     def __init__(self, config: ReplicationConfig) -> None:
         self.config, self.main = config, Run("main", config)
-        self._runs = {"main": [self.main]}
+        self.cohorts = _on_fresh_cohorts(self.main)
+        self.confirming = self.cohorts or self.main
+        self._runs = {run.name: [run] for run in (self.main, self.confirming)}
 
     def check(self) -> None:
         """Refuse now whatever would stop a job later."""
@@ -77,7 +94,8 @@ class Plan:
 
     def runs(self, study: str) -> list[Run]:
         if study not in self._runs:
-            self._runs[study] = self._sweep(study) or [Run(study, self.config.for_study(study))]
+            varied = self._sweep(study) or self._variants(study)
+            self._runs[study] = varied or [Run(study, self.config.for_study(study))]
         return self._runs[study]
 
     def run(self, name: str) -> Run:
@@ -90,6 +108,7 @@ class Plan:
             question
             for question in QUESTIONS.values()
             if not question.is_study
+            and (self.cohorts or not question.needs_cohorts)
             and (question.settings is None or question.name in self.config.experiments)
             and (question.picks is None or self.methods(question))
         ]
@@ -107,17 +126,25 @@ class Plan:
         return [question.name for question in self.questions if question.has("plot")]
 
     def methods(self, question: Question) -> list[Method]:
-        picked = question.picks(list(self.main.methods.values())) if question.picks else []
+        fitted = self.refitted(question).methods
+        methods = [method for name, method in self.main.methods.items() if name in fitted]
+        picked = question.picks(methods) if question.picks else []
         return picked + [resolve_method(self.config, name) for name in question.learners]
 
+    def refitted(self, question: Question) -> Run:
+        return self.confirming if question.refits == "confirming" else self.main
+
+    def _variants(self, study: str) -> list[Run]:
+        return [
+            _point(study, "variant", name, self.config.in_variant(study, name))
+            for name in self.config.studies[study].variants
+        ]
+
     def _sweep(self, study: str) -> list[Run]:
-        """A point is named after its value, so another value adds fits and moves none."""
         runs = []
         for key, values in self.config.studies[study].sweep.items():
             for value in values:
-                text = json.dumps(value, ensure_ascii=False)
-                tag = hashlib.sha256(f"{key}={text}".encode()).hexdigest()[:8]
-                runs.append(Run(f"{study}@{tag}", self.config.at_point(study, value), text))
+                runs.append(_point(study, key, value, self.config.at_point(study, value)))
             if len(runs) > 1 and all(_fitted(run) == _fitted(runs[0]) for run in runs):
                 raise InputError(
                     f"Config key studies.{study}.sweep: {key} changes none of its fits."
@@ -125,7 +152,46 @@ class Plan:
         return runs
 
 
+def _point(study: str, key: str, value: object, config: ReplicationConfig) -> Run:
+    """It is named after its value, so another value adds fits and moves none."""
+    text = json.dumps(value, ensure_ascii=False)
+    tag = hashlib.sha256(f"{key}={text}".encode()).hexdigest()[:8]
+    return Run(f"{study}@{tag}", config, text)
+
+
+def _on_fresh_cohorts(main: Run) -> Run | None:
+    """The methods of the claims, and a second draw of a random kernel as a control."""
+    config, primary = main.config, main.config.datasets[0]
+    can_draw = config.dataset_settings[primary].is_synthetic and config.claims.cohorts
+    if not (can_draw and main.proposed and main.baselines):
+        return None
+    methods = [name for name in main.methods if name in (main.proposed, *main.baselines)]
+    settings = dict(config.method_settings)
+    if main.proposed in main.of_class(RandomKernelMKL):
+        first = settings[main.proposed]
+        label = f"{main.label(main.proposed)}, second draw"
+        params = {key: value for key, value in first.params.items() if key != "random_state"}
+        settings[SECOND_DRAW] = first.model_copy(
+            update={"label": label, "params": params, "draw": first.draw + 1}
+        )
+        methods.append(SECOND_DRAW)
+    protocol = {"repeats": config.claims.cohorts, "fresh_cohorts": True}
+    changes = {
+        "datasets": [primary],
+        "methods": methods,
+        "method_settings": settings,
+        "protocol": config.protocol.model_copy(update=protocol),
+    }
+    return Run(COHORTS, config.model_copy(update=changes))
+
+
 def _fitted(run: Run) -> list[object]:
     config = run.config
     data = {n: (config.dataset_settings[n].contents, config.repeats(n)) for n in config.datasets}
-    return [config.seed, config.protocol.procedure, data, run.methods]
+    return [
+        config.seed,
+        config.protocol.procedure,
+        config.protocol.fresh_cohorts,
+        data,
+        run.methods,
+    ]

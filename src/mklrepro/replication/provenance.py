@@ -15,7 +15,7 @@ import psutil
 from mklrepro.files import write_json
 from mklrepro.workflow_files import workflow_file
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def record_provenance(config: Mapping[str, object], data_files: Iterable[str], out: str) -> None:

@@ -21,6 +21,7 @@ from mklrepro.protocol.settings import Section
 
 PAPER = "Random-kernel MKL (Sun and Feng, 2016)"
 POST = "The kernel averaged perceptron"
+CONTROLS = "Controls"
 # The post gives no numbers, so its words get these ratios.
 NEGLIGIBLE = 1.2  # "No time to speak of", "does not help" and "only in proportion".
 MUCH = 2.0  # "Far fewer" and "much faster".
@@ -48,6 +49,8 @@ class Question:
     """Its methods among those of the main study. With none, the question is left out."""
     is_study: bool = False
     """It shows the study of its name, and is built with that target."""
+    needs_cohorts: bool = False
+    """It is left out where there are no fresh cohorts, as on real data."""
     limit: str | None = None
     """A sentence for the page's list of limits."""
 
@@ -60,8 +63,8 @@ class Question:
     """The columns that depend on the machine. All others must reproduce."""
     learners: Sequence[str] = ()
     """Names from `method_settings` that it fits, whether the main study does or not."""
-    refits: bool = False
-    """It fits the picked methods again, on the main study's splits and at their chosen C."""
+    refits: Literal["main", "confirming"] | None = None
+    """It fits the picked methods again, on the rows of that run and at their chosen C."""
     code: Sequence[str] = ()
     """Further files or folders of the package that `run.py` uses."""
 

@@ -1,13 +1,14 @@
 """An output folder's results, read on demand, with the names that readers see."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 
-from mklrepro.protocol.scores import read_rows
+from mklrepro.protocol.scores import read_rows, read_scores
 from mklrepro.replication.config import ReplicationConfig
-from mklrepro.replication.plan import Plan
+from mklrepro.replication.plan import COHORTS, Plan
 from mklrepro.report.labels import Labels
 
 YARDSTICKS = {"majority": "Majority class", "best": "Best possible"}
@@ -15,23 +16,33 @@ _OTHER_DATA = {"language": "Language (synthetic)", "digits": "Digits"}
 
 
 class Results:
-    def __init__(self, config: ReplicationConfig, folder: str | Path) -> None:
+    def __init__(
+        self, config: ReplicationConfig, folder: str | Path, studies: Sequence[str] = ()
+    ) -> None:
+        """`studies` are those that have been built."""
         self.config, self.plan, self.folder = config, Plan(config), Path(folder)
-        self.primary = config.datasets[0]
-        methods = {name: entry.label or name for name, entry in config.method_settings.items()}
+        self.primary, self.studies = config.datasets[0], studies
+        run = self.plan.confirming
+        methods = {name: run.label(name) for name in run.config.method_settings}
         datasets = {name: self._dataset_label(name) for name in config.dataset_settings}
+        for count in config.settings_of("size").dimensions:
+            datasets[f"gaussian_{count}"] = f"Gaussian, {count} columns (synthetic)"
         self.labels = Labels(methods, _OTHER_DATA | datasets, YARDSTICKS)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        return read_rows(self.folder / "scores.csv")
+        return read_scores(self.folder / "scores.csv")
 
     @property
     def primary_scores(self) -> pd.DataFrame:
         return self.scores[self.scores["dataset"] == self.primary]
 
+    @cached_property
+    def confirming_scores(self) -> pd.DataFrame:
+        return self.study(COHORTS) if self.plan.cohorts else self.primary_scores
+
     def study(self, name: str) -> pd.DataFrame:
-        return read_rows(self.folder / "studies" / f"{name}.csv")
+        return read_scores(self.folder / "studies" / f"{name}.csv")
 
     def experiment(self, name: str) -> pd.DataFrame:
         return read_rows(self.folder / "experiments" / f"{name}.csv")

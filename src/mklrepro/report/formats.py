@@ -13,6 +13,7 @@ _LATEX = {
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"},
     **{"±": r"$\pm$", "×": r"$\times$", "–": "--", "ρ": r"$\rho$", "²": r"$^2$"},
+    **{"≥": r"$\geq$"},
 }
 
 
@@ -71,6 +72,8 @@ def number(value: float) -> str:
 def mean_sd(mean: float, sd: float, digits: int | None = None) -> str:
     if np.isnan(mean):
         return "–"
+    if np.isnan(sd) and float(mean).is_integer():
+        digits = 0
     if digits is None:
         digits = int(np.clip(2 - np.floor(np.log10(abs(mean) or 1)), 0, 4))
     return f"{mean:.{digits}f}" + ("" if np.isnan(sd) else f" ± {sd:.{digits}f}")
@@ -78,4 +81,11 @@ def mean_sd(mean: float, sd: float, digits: int | None = None) -> str:
 
 def effect(row: Any) -> str:
     unit = "×" if row["unit"] == "×" else f" {row['unit']}"
-    return f"{number(row['effect'])}{unit} ({number(row['low'])} to {number(row['high'])})"
+    text, low, high = f"{number(row['effect'])}{unit}", number(row["low"]), number(row["high"])
+    if np.isinf([row["low"], row["high"]]).all():
+        return f"{text} (both sides were stopped)"
+    if np.isinf(row["high"]):
+        return f"at least {text} (from {low})"
+    if np.isinf(row["low"]):
+        return f"at most {text} (up to {high})"
+    return text if np.isnan(row["low"]) else f"{text} ({low} to {high})"

@@ -10,10 +10,21 @@ from mklrepro.report.formats import Table
 
 
 @dataclass
+class Remark:
+    """On one part of a claim."""
+
+    variant: str
+    verdict: str
+    sentence: str
+
+
+@dataclass
 class Verdict:
     variant: str
     verdict: str
-    evidence: str
+    sentence: str
+    parts: list[Remark]
+    notes: list[str]
 
 
 @dataclass

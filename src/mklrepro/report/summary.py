@@ -17,8 +17,11 @@ def summarise(rows: pd.DataFrame, keys: list[str], columns: dict[str, str]) -> p
 def as_cells(summary: pd.DataFrame, scale: float = 1, digits: int | None = None) -> pd.DataFrame:
     """The summary's keys, and a `cell` of mean ± sd."""
     pairs = zip(scale * summary["mean"], scale * summary["sd"], strict=True)
-    keys = summary.drop(columns=["mean", "sd", "repeats"])
-    return keys.assign(cell=[mean_sd(mean, sd, digits) for mean, sd in pairs])
+    keys = summary.drop(columns=["mean", "sd", "repeats", "at_least"], errors="ignore")
+    cells = keys.assign(cell=[mean_sd(mean, sd, digits) for mean, sd in pairs])
+    if "at_least" in summary:
+        cells["cell"] = cells["cell"].mask(summary["at_least"], "≥ " + cells["cell"].astype(str))
+    return cells
 
 
 def spread(labels: Labels, cells: pd.DataFrame, across: str) -> pd.DataFrame:

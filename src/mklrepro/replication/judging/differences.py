@@ -3,10 +3,10 @@
 import pandas as pd
 
 from mklrepro.replication.plan import Run
-from mklrepro.report.statistics import Comparison, t_test
+from mklrepro.report.statistics import Comparison, estimate
 
 COLUMNS = ["dataset", "method", "train_ratio", "against", "difference", "low", "high", "repeats"]
-INTERVAL = "95% interval, corrected for overlapping splits; it needs three repeats"
+INTERVAL = "95% interval, corrected where splits overlap; it needs three repeats that differ"
 
 
 def reference(run: Run) -> str:
@@ -20,8 +20,8 @@ def differences(run: Run, scores: pd.DataFrame) -> pd.DataFrame:
         accuracy = 100 * part.pivot(index="repeat", columns="method", values="accuracy")
         for method in (name for name in run.methods if name != against):
             lead = accuracy[method] - accuracy[against]
-            test = t_test(Comparison(method, lead, "points", overlap=(1 - ratio) / ratio))
-            found = [test[key] for key in ("effect", "low", "high", "repeats")]
+            test = estimate(Comparison(method, lead, "points", overlap=run.overlap(dataset, ratio)))
+            found = [test.effect, test.low, test.high, test.repeats]
             records.append([dataset, method, ratio, against, *found])
     return pd.DataFrame(records, columns=COLUMNS)
 

@@ -1,29 +1,47 @@
-"""Every claim that the plan can judge, with its verdict."""
+"""Every claim and control that the plan can judge, with its verdict."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import pandas as pd
-
+from mklrepro.protocol.samples import NEW_PATIENTS
 from mklrepro.protocol.scores import VARIANTS
 from mklrepro.replication.question import Claim
 from mklrepro.replication.results import Results
-from mklrepro.report.statistics import judge
+from mklrepro.report import rules, sentences
+from mklrepro.report.rules import Finding
 
 
 @dataclass
 class Judged:
-    """`tests` has one row per comparison."""
+    """`findings` are from the independent repeats, and `source_findings` from the source's."""
 
     question: str
     claim: Claim
     variant: str
-    verdict: str
-    tests: pd.DataFrame
+    note: str
+    findings: list[Finding]
+    source_findings: list[Finding]
 
     @property
-    def least_favourable(self) -> pd.Series:
-        return self.tests.loc[self.tests["t"].idxmin()]
+    def verdict(self) -> str:
+        return rules.verdict(self.findings)
+
+    @property
+    def sentence(self) -> str:
+        return sentences.sentence(self.findings)
+
+    @property
+    def as_source(self) -> str:
+        return rules.verdict(self.source_findings, by_means=True)
+
+    @property
+    def source_counts(self) -> str:
+        found = [t.estimate for f in self.source_findings if not f.part.aside for t in f.tests]
+        ahead, wins = sum(e.is_ahead for e in found), sum(e.wins for e in found)
+        return (
+            f"{ahead} of {len(found)} means and {wins:,} of {sum(e.repeats for e in found):,}"
+            " paired repeats are on its side"
+        )
 
 
 def verdicts(results: Results) -> list[Judged]:
@@ -32,12 +50,22 @@ def verdicts(results: Results) -> list[Judged]:
 
 
 def how_judged(results: Results) -> str:
+    run, data = results.plan.confirming, results.labels.dataset(results.primary)
+    if run.is_fresh(results.primary):
+        basis = (
+            f"A1 to A5 rest on {run.config.repeats(results.primary)} fresh cohorts of {data}, with"
+            f" the expected accuracy on {NEW_PATIENTS:,} new patients."
+        )
+    else:
+        basis = (
+            f"A1 to A5 rest on splits of {data}. Intervals of accuracy allow for their overlap"
+            " (Nadeau and Bengio); those of times and counts speak of this table alone."
+        )
     return (
-        "A claim holds if every one of its comparisons is significant in its favour, and does not"
-        " hold if any is significant against it. Paired t-tests at 5%, corrected for overlapping"
-        " splits (Nadeau and Bengio) and for the comparisons within a claim (Holm). The intervals"
-        " have the first correction alone. A1 to A5 are on"
-        f" {results.labels.dataset(results.primary)}."
+        "A comparison holds if its 95% interval lies on the claim's side. Otherwise it fails if,"
+        " after Holm's correction, it rules out a lead of the margin: 1 point, 1 kernel or"
+        " indicator, or a ratio of 1.2. A part holds if all its comparisons do, and fails if one"
+        f" does. A claim whose parts disagree holds in part. {basis}"
     )
 
 
@@ -45,8 +73,10 @@ def _judged(results: Results) -> Iterator[Judged]:
     proposed = results.labels.method(results.plan.main.proposed or "")
     for question in results.plan.questions:
         for evidence in question.load("judge")(results) if question.claims else []:
-            if comparisons := list(evidence.comparisons):
+            if findings := rules.find(evidence.parts):
                 text = evidence.claim.text.replace("{proposed}", proposed)
                 variant = VARIANTS.get(evidence.variant, evidence.variant)
-                claim = evidence.claim._replace(text=text)
-                yield Judged(question.name, claim, variant, *judge(comparisons))
+                claim, source = evidence.claim._replace(text=text), rules.find(evidence.as_source)
+                yield Judged(
+                    question.name, claim, variant, evidence.note, findings, source or findings
+                )

@@ -5,7 +5,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from threadpoolctl import threadpool_limits
 
-from mklrepro.protocol.config import Procedure
+from mklrepro.protocol.config import DatasetSettings, Procedure
 from mklrepro.protocol.jobs import Method
 from mklrepro.protocol.logs import quick_imports
 from mklrepro.replication.catalogue import QUESTIONS
@@ -13,12 +13,13 @@ from mklrepro.replication.catalogue import QUESTIONS
 Settings = TypeVar("Settings")
 
 
-class MainSplits(NamedTuple):
+class Splits(NamedTuple):
     """For a question that refits. `data` and `fits` are the files, known once the job starts."""
 
     dataset: str
     repeats: int
     procedure: Procedure
+    cohort: DatasetSettings | None
     data: str = ""
     fits: Sequence[str] = ()
 
@@ -31,7 +32,7 @@ class ExperimentJob(NamedTuple, Generic[Settings]):
     settings: Settings
     methods: dict[str, Method]
     code: str
-    splits: MainSplits | None = None
+    splits: Splits | None = None
     tol: float | None = None
 
 

@@ -3,9 +3,13 @@
 from mklrepro.protocol.settings import Count, Rows, Section
 
 # Names in `method_settings`.
-KERNEL, CACHED = "averaged_kernel_perceptron", "cached_kernel_perceptron"
+PLAIN, KERNEL, CACHED = (
+    "kernel_perceptron",
+    "averaged_kernel_perceptron",
+    "cached_kernel_perceptron",
+)
 # Without and with averaging.
-PAIRS = {"linear": ("perceptron", "averaged_perceptron"), "kernel": ("kernel_perceptron", KERNEL)}
+PAIRS = {"linear": ("perceptron", "averaged_perceptron"), "kernel": (PLAIN, KERNEL)}
 
 SECTION = "The perceptron experiments"
 KEYS = ("dataset", "method", "repeat")

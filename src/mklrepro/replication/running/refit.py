@@ -1,4 +1,4 @@
-"""The main study's splits and chosen values of C, for experiments that fit there again."""
+"""A run's rows and chosen values of C, for experiments that fit there again."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -7,6 +7,7 @@ import numpy as np
 
 from mklrepro.data.dataset import Dataset
 from mklrepro.protocol.methods import build
+from mklrepro.protocol.samples import draw
 from mklrepro.protocol.scores import read_batches
 from mklrepro.protocol.splits import Split
 from mklrepro.replication.running.job import ExperimentJob
@@ -24,7 +25,7 @@ class Refit(NamedTuple):
 
 def refits(job: ExperimentJob[Any]) -> Iterator[Refit]:
     assert job.splits, "The question must set `refits`."
-    data, scores = Dataset.load(job.splits.data), read_batches(job.splits.fits)
+    stored, scores = Dataset.load(job.splits.data), read_batches(job.splits.fits)
     scores = scores[scores["train_ratio"] == scores["train_ratio"].max()]
     chosen, procedure = scores.set_index(["method", "repeat"])["C"], job.splits.procedure
     for repeat in range(job.splits.repeats):
@@ -33,5 +34,5 @@ def refits(job: ExperimentJob[Any]) -> Iterator[Refit]:
         for name, method in job.methods.items():
             estimator = build(method, split.model_seed, tol=procedure.tol)
             estimators[name] = estimator.set_params(C=float(chosen[name, repeat]))
-        train, test = split.rows(data.y, procedure.stratify)
+        data, train, test, _ = draw(stored, split, procedure.stratify, job.splits.cohort)
         yield Refit(data, split, train, test, estimators)

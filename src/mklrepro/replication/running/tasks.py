@@ -11,21 +11,28 @@ from sklearn.datasets import load_digits
 from sklearn.model_selection import train_test_split
 
 from mklrepro.data.encoding import as_numbers
+from mklrepro.data.gaussian import make_gaussian
 from mklrepro.data.language import make_language
-from mklrepro.data.lymph_nodes import make_lymph_nodes
+from mklrepro.data.lymph_nodes import simulate_lymph_nodes
 from mklrepro.protocol.jobs import Method
 from mklrepro.protocol.methods import build
+from mklrepro.protocol.samples import NEW_PATIENTS, accuracy
 from mklrepro.protocol.splits import seed_for
 from mklrepro.replication.running.job import ExperimentJob
 
 NOISE = 0.05
 EPOCHS = 3
+# A prediction that takes less than this many seconds is timed again.
+_SHORTEST = 0.01
 # Where the main study searches, these experiments hold still: three epochs of (x·z + 1)².
 _HELD = {"max_iter": EPOCHS, "kernel": "poly", "degree": 2, "gamma": 1.0, "coef0": 1.0}
 
 
 class Task(NamedTuple):
-    """One draw of synthetic data, or one split of the digits."""
+    """One draw of synthetic data, or one split of the digits.
+
+    `truth` holds the test rows' classes or, for new patients, their true probabilities.
+    """
 
     dataset: str
     repeat: int
@@ -34,7 +41,7 @@ class Task(NamedTuple):
     X: Any
     X_test: Any
     y: np.ndarray
-    y_test: np.ndarray
+    truth: np.ndarray
 
     def learner(self, method: str, **params: Any) -> Any:
         model = build(self.methods[method], lambda _: self.seed)
@@ -48,7 +55,9 @@ class Task(NamedTuple):
         if timings:
             model.fit(self.X[:40], np.arange(40) % 2)  # Loads the compiled loops.
             row["seconds"] = _seconds(lambda: model.fit(self.X, self.y), timings)
-            row["predict_seconds"] = _seconds(lambda: model.predict(self.X_test), timings)
+            row["predict_seconds"] = _seconds(
+                lambda: model.predict(self.X_test), timings, _SHORTEST
+            )
         else:
             model.fit(self.X, self.y)
         if hasattr(model, "dual_coef_"):
@@ -56,33 +65,43 @@ class Task(NamedTuple):
             row["megabytes"] = _megabytes(model.support_vectors_) + _megabytes(model.dual_coef_)
         if hasattr(model, "n_mistakes_"):
             row |= {"mistakes": model.n_mistakes_, "epochs_run": model.n_iter_}
-        return row | {"accuracy": model.score(self.X_test, self.y_test)}
+        return row | {"accuracy": accuracy(model.predict(self.X_test), self.truth)}
 
 
-def tasks(
-    job: ExperimentJob[Any], *datasets: str, rows: int = 0, **language: Any
-) -> Iterator[Task]:
-    """`rows` train, or 70% of the digits if that is fewer. Test rows number 3/7 of them."""
+def tasks(job: ExperimentJob[Any], *datasets: str, rows: int = 0, **making: Any) -> Iterator[Task]:
+    """`rows` train, or 70% of the digits if that is fewer. Test rows number 3/7 of them.
+
+    The lymph nodes are tested on new patients, as in the fresh cohorts.
+    """
     rows = rows or job.settings.rows
     for dataset, repeat in product(datasets, range(job.settings.repeats)):
         seed, total = seed_for(job.seed, job.name, dataset, repeat), round(rows / 0.7)
+        if dataset == "lymph_nodes":
+            yield Task(dataset, repeat, seed, job.methods, *_patients(rows, seed))
+            continue
         if dataset == "digits":
             X, y = load_digits(return_X_y=True)
             X, total = X / 16, min(total, len(y))
         elif dataset == "language":
-            X, y = make_language(total, **{"noise": NOISE, **language}, random_state=seed)
+            X, y = make_language(total, **{"noise": NOISE, **making}, random_state=seed)
         else:
-            X, y = make_lymph_nodes(total, seed)
+            X, y = make_gaussian(
+                total, int(dataset.removeprefix("gaussian_")), **making, random_state=seed
+            )
         n = min(rows, round(0.7 * total))
         parts = train_test_split(X, y, train_size=n, test_size=total - n, random_state=seed)
-        if dataset == "lymph_nodes":
-            parts[:2] = as_numbers(*parts[:2])
         yield Task(dataset, repeat, seed, job.methods, *parts)
 
 
-def _seconds(work: Callable[[], Any], runs: int) -> float:
-    times = []
-    for _ in range(runs):
+def _patients(rows: int, seed: int) -> tuple[Any, ...]:
+    data = simulate_lymph_nodes(rows + NEW_PATIENTS, seed)
+    assert data.probability is not None
+    return *as_numbers(data.X[:rows], data.X[rows:]), data.y[:rows], data.probability[rows:]
+
+
+def _seconds(work: Callable[[], Any], runs: int, at_least: float = 0) -> float:
+    times: list[float] = []
+    while len(times) < runs or sum(times) < at_least:
         start = time.thread_time()
         work()
         times.append(time.thread_time() - start)

@@ -8,9 +8,8 @@ from mklrepro.replication.catalogue import QUESTIONS
 from mklrepro.replication.judging.verdicts import Judged, how_judged, verdicts
 from mklrepro.replication.results import Results
 from mklrepro.replication.showing import exhibits
-from mklrepro.report.formats import effect
-from mklrepro.report.page import Exhibit, JudgedClaim, Page, Verdict
-from mklrepro.report.statistics import FAILS, HOLDS, INCONCLUSIVE
+from mklrepro.report.page import Exhibit, JudgedClaim, Page, Remark, Verdict
+from mklrepro.report.sentences import part_sentence
 
 
 def page(results: Results, studies: list[str]) -> Page:
@@ -47,18 +46,17 @@ def _claims(results: Results) -> list[JudgedClaim]:
     claims: dict[str, JudgedClaim] = {}
     for judged in verdicts(results):
         shown = JudgedClaim(**judged.claim._asdict(), exhibit=judged.question, verdicts=[])
-        verdict = Verdict(judged.variant, judged.verdict, _evidence(judged))
-        claims.setdefault(shown.id, shown).verdicts.append(verdict)
+        claims.setdefault(shown.id, shown).verdicts.append(_verdict(judged))
     return list(claims.values())
 
 
-def _evidence(judged: Judged) -> str:
-    words = {HOLDS: "in favour", FAILS: "against", INCONCLUSIVE: "undecided"}
-    counts, worst = judged.tests["outcome"].value_counts(), judged.least_favourable
-    tally = ", ".join(f"{counts[key]} {word}" for key, word in words.items() if key in counts)
-    return (
-        f"Comparisons: {tally}. The least favourable, {worst['comparison']}: {effect(worst)};"
-        f" the claim needs {worst['needs']}."
+def _verdict(judged: Judged) -> Verdict:
+    parts = [Remark(f.part.name, f.outcome, part_sentence(f)) for f in judged.findings]
+    notes = [f"As the source judged, by means: {judged.as_source}; {judged.source_counts}."]
+    if judged.note:
+        notes.append(judged.note)
+    return Verdict(
+        judged.variant, judged.verdict, judged.sentence, parts if len(parts) > 1 else [], notes
     )
 
 
@@ -87,7 +85,8 @@ def _findings(results: Results) -> Iterator[str]:
 
 def _choices(results: Results) -> dict[str, str]:
     protocol, kernels, main = results.config.protocol, results.config.kernels, results.plan.main
-    search = f"by {protocol.folds}-fold cross-validation; ties go to the {protocol.ties}"
+    search = f"by {protocol.scoring} in {protocol.folds}-fold cross-validation"
+    search += f"; ties go to the {protocol.ties}"
     if protocol.patience:
         search += f"; the search stops after {protocol.patience} worse values in a row"
     splits = "Stratified" if protocol.stratify else "Not stratified"

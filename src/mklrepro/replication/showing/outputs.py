@@ -17,7 +17,7 @@ _FIGURES = {".png": {}, ".pdf": {"CreationDate": None}}
 
 
 def write_outputs(job: ShowJob, paths: Iterable[str]) -> None:
-    results = Results(job.config, job.folder)
+    results = Results(job.config, job.folder, job.studies)
     tables = cache(partial(exhibits.table, results))
     figures = cache(partial(exhibits.figure, results))
     for path in map(Path, paths):

@@ -10,16 +10,25 @@ from mklrepro.protocol.scores import SWEPT
 from mklrepro.replication.results import Results
 from mklrepro.replication.showing.figures import dot_grid
 from mklrepro.replication.showing.study_table import swept_key, value_text
+from mklrepro.replication.showing.tables import SINGLE
 from mklrepro.report.formats import number
 from mklrepro.report.style import legend, log_axis, look, panels
 
 
 def study_figure(results: Results, study: str, summary: pd.DataFrame) -> Figure:
     """Dots for each method, or curves if the study sweeps a key."""
-    summary = summary[summary["measure"] != "precision %"]
+    summary = summary[~summary["measure"].isin(["precision %", SINGLE])]
+    if results.config.studies[study].variants:
+        return _variants(results, summary)
     if SWEPT in summary:
         return _curves(results, study, summary)
     return dot_grid(results.labels, summary, "measure", "{}")
+
+
+def _variants(results: Results, summary: pd.DataFrame) -> Figure:
+    """Each variant is drawn as a data set of its own."""
+    names = summary["dataset"].map(results.labels.dataset) + "\n" + summary[SWEPT].map(value_text)
+    return dot_grid(results.labels, summary.assign(dataset=names), "measure", "{}")
 
 
 def _curves(results: Results, study: str, summary: pd.DataFrame) -> Figure:

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from mklrepro.protocol.samples import NEW_PATIENTS
 from mklrepro.protocol.scores import SWEPT
 from mklrepro.replication.judging import differences
 from mklrepro.replication.plan import Run
 from mklrepro.replication.questions.accuracy.judge import accuracy_leads
 from mklrepro.replication.questions.kernels.judge import selection_leads
 from mklrepro.replication.results import Results
+from mklrepro.replication.showing.tables import with_single_fits
 from mklrepro.report.formats import Table
-from mklrepro.report.statistics import judge
+from mklrepro.report.rules import find, verdict
 from mklrepro.report.summary import as_cells, spread, summarise
 
 ACCURACY, KERNELS = "accuracy %", "kernels"
@@ -25,6 +27,7 @@ def study_table(
     """With `judged`, claims A1 and A4 get a verdict on each data set, by the main study's rules."""
     scores = results.study(study)
     summary = study_summary(scores, indicators_selected="indicators", **measures)
+    summary = with_single_fits(summary, scores, _keys(summary))
     return compared(results, study, summary, caption, judged)
 
 
@@ -42,7 +45,7 @@ def compared(
     results: Results, study: str, summary: pd.DataFrame, caption: str, judged: bool = False
 ) -> Table:
     """The summary, with each method's difference in accuracy from the proposed one."""
-    keys = list(summary.columns[: summary.columns.get_loc("measure")])
+    keys = _keys(summary)
     parts = list(_by_run(results, study))
     leads = pd.concat(
         differences.differences(run, rows).assign(**{SWEPT: run.swept}) for run, rows in parts
@@ -67,12 +70,16 @@ def compared(
 
 
 def swept_key(results: Results, study: str) -> str:
-    (key,) = results.config.studies[study].sweep
+    (key,) = results.config.studies[study].sweep or ["variant"]
     return key.rpartition(".")[2]
 
 
 def value_text(swept: str) -> str:
     return str(json.loads(swept))
+
+
+def _keys(summary: pd.DataFrame) -> list[str]:
+    return list(summary.columns[: summary.columns.get_loc("measure")])
 
 
 def _by_run(results: Results, study: str) -> Iterator[tuple[Run, pd.DataFrame]]:
@@ -85,9 +92,9 @@ def _verdicts(parts: list[tuple[Run, pd.DataFrame]]) -> Iterator[dict]:
     for run, scores in parts:
         for dataset, rows in scores.groupby("dataset", sort=False):
             for claim, rule in _RULES.items():
-                if comparisons := rule(run, rows):
+                if findings := find(rule(run, rows)):
                     row = {"dataset": dataset, SWEPT: run.swept, "method": run.proposed}
-                    yield row | {"measure": claim, "cell": judge(comparisons)[0]}
+                    yield row | {"measure": claim, "cell": verdict(findings)}
 
 
 def _how(results: Results, study: str, has_differences: bool) -> str:
@@ -98,6 +105,9 @@ def _how(results: Results, study: str, has_differences: bool) -> str:
         f"Mean ± standard deviation over {' or '.join(map(str, counts))} repeats,"
         f" {', '.join(f'{ratio:.0%}' for ratio in shares)} to train."
     )
+    if any(run.is_fresh(name) for run in runs for name in run.config.datasets):
+        text += " On synthetic data each repeat is a fresh cohort, with the expected accuracy on"
+        text += f" {NEW_PATIENTS:,} new patients."
     if has_differences:
         against = results.labels.method(differences.reference(runs[0]))
         text += f" The difference is in points of accuracy, less that of {against}"

@@ -5,10 +5,11 @@ import pandas as pd
 
 from mklrepro.protocol.scores import VARIANTS
 from mklrepro.replication.results import Results
-from mklrepro.report.formats import Table, effect
+from mklrepro.report.formats import Table
 from mklrepro.report.summary import as_cells, spread, summarise
 
 CELL = ["dataset", "method", "train_ratio"]
+SINGLE = "fits with one indicator"
 
 
 def by_ratio(results: Results, summary: pd.DataFrame, caption: str, **format: int) -> Table:
@@ -21,6 +22,16 @@ def by_ratio(results: Results, summary: pd.DataFrame, caption: str, **format: in
     return Table(caption, summary, spread(labels, as_cells(summary, **format), "train_ratio"))
 
 
+def with_single_fits(summary: pd.DataFrame, rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """Add a count of the fits that keep one indicator, which a mean of indicators hides."""
+    rows = rows.dropna(subset="indicators_selected")
+    singles = rows.assign(single=rows["indicators_selected"] == 1).groupby(keys, sort=False)[
+        "single"
+    ]
+    counts = singles.agg(mean="sum", repeats="size").reset_index().assign(measure=SINGLE)
+    return pd.concat([summary, counts], ignore_index=True) if len(counts) else summary
+
+
 def cost_table(results: Results, unit: str, caption: str) -> Table:
     columns = {f"{unit}_{variant}": name for variant, name in VARIANTS.items()}
     summary = summarise(results.scores, CELL, columns)
@@ -31,22 +42,17 @@ def cost_table(results: Results, unit: str, caption: str) -> Table:
         f" MKL is solved to a gap of {probes.tol:g}: as published, by each method's own"
         " algorithm on dense kernels; equally engineered, all by the fast solver."
     )
-    probed = summary["dataset"].map(results.config.repeats).clip(upper=probes.repeats)
-    if missing := int((summary["repeats"] < probed).sum()):
+    stops = _stops(results).assign(at_least=True)
+    summary = summary.merge(stops, how="left").assign(
+        at_least=lambda rows: rows["at_least"].notna()
+    )
+    if len(stops):
         limits = f"{probes.max_seconds:g} s or {probes.max_megabytes:g} MB"
-        caption += (
-            f" In {missing} cells, fits passed the limit of {limits} and are not in the mean."
-        )
+        caption += f" ≥ marks a mean with fits that were stopped at {limits}, and count as bounds."
     return by_ratio(results, summary, caption)
 
 
-def tests_table(rows: pd.DataFrame, columns: dict[str, str], caption: str) -> Table:
-    if rows.empty:
-        caption = "No claim can be judged with the methods and experiments of this config."
-        return Table(caption, pd.DataFrame(columns=["id"]), pd.DataFrame(columns=["Id"]))
-    text = rows.assign(
-        id=(rows["id"] + " " + rows["variant"]).str.strip(),
-        interval=rows.apply(effect, axis=1),
-        p_holm=rows["p_holm"].map("{:.2g}".format),
-    )
-    return Table(caption, rows, text[list(columns)].rename(columns=columns))
+def _stops(results: Results) -> pd.DataFrame:
+    columns = {f"stopped_{variant}": name for variant, name in VARIANTS.items()}
+    stops = summarise(results.scores, CELL, columns)
+    return stops.loc[stops["mean"] > 0, [*CELL, "measure"]]

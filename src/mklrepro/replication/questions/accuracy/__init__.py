@@ -7,6 +7,6 @@ A1 = Claim(
     PAPER,
     "Most accurate",
     "{proposed} is the most accurate at every ratio",
-    "Its test accuracy less each baseline's, at each ratio, is above 0",
+    "Its accuracy less each baseline's, at each ratio, is above 0",
 )
 QUESTION = Question(name="accuracy", section="Accuracy", claims=[A1])

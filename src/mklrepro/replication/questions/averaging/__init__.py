@@ -1,11 +1,12 @@
 """What does averaging cost?"""
 
-from mklrepro.protocol.settings import Rows
+from mklrepro.protocol.settings import Count, Rows
 from mklrepro.replication.question import NEGLIGIBLE, POST, Claim, Question
 from mklrepro.replication.running.learners import KEYS, LIMIT, PAIRS, SECTION, TIMINGS, Repeats
 
 
 class Settings(Repeats):
+    repeats: Count = 20
     rows: Rows = 3000
 
 

@@ -8,6 +8,7 @@ from mklrepro.replication.running.learners import Repeats
 
 
 class Settings(Repeats):
+    repeats: Count = 50
     widths: OneOrMore[Count] = Field(default=[1, 2, 5])
     draws: Count = 200
     delta: Share = 0.05
@@ -25,7 +26,7 @@ QUESTION = Question(
     section="The error bound",
     claims=[A5],
     picks=every_mkl,
-    refits=True,
+    refits="confirming",
     settings=Settings,
     keys=["method", "repeat", "kernels"],
     code=["mkl/bound.py"],

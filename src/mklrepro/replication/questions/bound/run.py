@@ -13,6 +13,7 @@ from mklrepro.replication.running.job import ExperimentJob
 from mklrepro.replication.running.refit import refits
 
 _ABOVE_TRAINING_ERROR = 0.05
+_WITH_FEWER_WIDTHS = 10
 
 
 def run(job: ExperimentJob[Settings]) -> Iterator[dict]:
@@ -22,8 +23,10 @@ def run(job: ExperimentJob[Settings]) -> Iterator[dict]:
             raise InputError(
                 "The bound needs two classes. Take it out of the config key experiments."
             )
-        measured = []
-        for name, all_widths, model in _with_fewer_widths(estimators, job.settings.widths):
+        # Fewer widths only fill in the figure's curve.
+        measured: list[tuple[dict[str, Any], Any]] = []
+        widths = job.settings.widths if split.repeat < _WITH_FEWER_WIDTHS else []
+        for name, all_widths, model in _with_fewer_widths(estimators, widths):
             rng = np.random.default_rng(split.seed_for("signs"))
             found = fit_and_measure(
                 model, data.X.iloc[train], data.y[train], job.settings.draws, rng
@@ -33,9 +36,8 @@ def run(job: ExperimentJob[Settings]) -> Iterator[dict]:
             row["training_error"] = np.mean(found.margins <= 0)
             row["test_error"] = 1 - model.score(data.X.iloc[test], data.y[test])
             measured.append((row, found))
-        loss = min(
-            1, max(np.mean(found.margins <= 0) for _, found in measured) + _ABOVE_TRAINING_ERROR
-        )
+        worst = max(row["training_error"] for row, _ in measured if row["all_widths"])
+        loss = min(1, worst + _ABOVE_TRAINING_ERROR)
         for row, found in measured:
             rho = max(np.quantile(found.margins, loss), 1e-12)
             total = error_bound(loss, found.closed_form, rho, len(train), job.settings.delta)

@@ -17,7 +17,7 @@ B8 = Claim(
     POST,
     "Budgets have a price",
     "Storing fewer samples gains only in proportion, and a drastic cut costs accuracy",
-    f"At the deepest cut, speed-up over cut is below {NEGLIGIBLE} and accuracy falls",
+    f"At the deepest cut, prediction gains, by under {NEGLIGIBLE} times the cut; accuracy falls",
 )
 QUESTION = Question(
     name="budget",

@@ -6,11 +6,11 @@ from mklrepro.report.style import legend, panels
 
 
 def plot(results: Results) -> Figure:
-    """B8. Accuracy and time against the samples kept. Here no method is averaged."""
+    """B8. Accuracy and prediction time against the samples kept. Here no method is averaged."""
     figure, axes = panels(2, 2, height=2.5)
     datasets = in_percent(results, "budget").groupby("dataset", sort=False)
     for line, (name, rows) in zip(axes, datasets, strict=True):
-        for ax, y, logs in zip(line, ["accuracy", "seconds"], ["x", "xy"], strict=True):
+        for ax, y, logs in zip(line, ["accuracy", "predict_seconds"], ["x", "xy"], strict=True):
             method_curves(ax, results.labels, rows, "stored", y, ", not averaged", by="setting")
             name_axes(ax, AXES["stored"], y, logs)
             ax.set_title(results.labels.dataset(name))

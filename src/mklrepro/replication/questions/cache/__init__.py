@@ -10,7 +10,7 @@ from mklrepro.replication.running.learners import CACHED, KERNEL, KEYS, LIMIT, S
 
 
 class Settings(Section):
-    repeats: Count = 5
+    repeats: Count = 10
     rows: Rows = 4000
     duplicates: TwoOrMore[Annotated[float, Field(ge=0, lt=1)]] = Field(default=[0, 0.5, 0.9])
     epochs: OneOrMore[Count] = Field(default=[1, 2, 5, 20])
@@ -21,7 +21,7 @@ B6 = Claim(
     POST,
     "A cache is no help",
     "A cache does not help when training converges fast on many duplicates",
-    f"The cache's speed-up at the most duplicates is below {NEGLIGIBLE}",
+    f"The speed-up from a cache keyed by row number, at the most duplicates, is below {NEGLIGIBLE}",
 )
 QUESTION = Question(
     name="cache",

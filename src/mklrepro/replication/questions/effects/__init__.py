@@ -8,7 +8,7 @@ QUESTION = Question(
     section="Which indicators matter",
     picks=first_sparse_mkl,
     limit="An effect curve describes the model, not a cause.",
-    refits=True,
+    refits="main",
     settings=Repeats,
     keys=["indicator", "output", "value", "level"],
 )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from mklrepro.data.dataset import Dataset
 from mklrepro.mkl.inspection import column_effect
 from mklrepro.replication.running.job import ExperimentJob
 from mklrepro.replication.running.learners import Repeats
@@ -18,7 +19,8 @@ def run(job: ExperimentJob[Repeats]) -> Iterator[dict]:
     assert job.splits
     repeats = list(refits(job))
     tuned = sorted((e for r in repeats for e in r.estimators.values()), key=lambda e: e.C)
-    X, y = repeats[0].data.X, repeats[0].data.y
+    data = Dataset.load(job.splits.data)
+    X, y = data.X, data.y
     model = tuned[len(tuned) // 2].fit(X, y)
     for j in np.argsort(-model.feature_importances_, kind="stable"):
         importance, values = model.feature_importances_[j], X.iloc[:, j].dropna()

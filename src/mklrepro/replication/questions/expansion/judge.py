@@ -4,7 +4,8 @@ from mklrepro.replication.judging.evidence import Evidence, by_repeat
 from mklrepro.replication.questions.expansion import B7
 from mklrepro.replication.results import Results
 from mklrepro.replication.running.learners import KERNEL
-from mklrepro.report.statistics import Comparison
+from mklrepro.report.rules import Part
+from mklrepro.report.statistics import RATIO, Comparison, Wording
 
 
 def judge(results: Results) -> Iterator[Evidence]:
@@ -12,6 +13,10 @@ def judge(results: Results) -> Iterator[Evidence]:
     rows = rows.assign(total=rows["seconds"] + rows["predict_seconds"])
     for words, part in rows[rows["degree"] == 2].groupby("words"):
         seconds = by_repeat(part, "total")
-        ratio = seconds[KERNEL] / seconds["expanded_perceptron"]
-        ratios.append(Comparison(f"speed-up from expansion, {words} words", ratio, "×", 1))
-    yield Evidence(B7, ratios)
+        name, ratio = (
+            f"speed-up from expansion, {words} words",
+            seconds[KERNEL] / seconds["expanded_perceptron"],
+        )
+        wording = Wording(f"at degree 2 on {words:,} words, expansion is", "as fast as the kernel")
+        ratios.append(Comparison(name, ratio, RATIO, wording=wording))
+    yield Evidence(B7, [Part("time", ratios)])

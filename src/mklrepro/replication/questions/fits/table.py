@@ -9,6 +9,7 @@ def table(results: Results) -> Table:
         fits=("accuracy", "size"),
         median_C=("C", "median"),
         at_grid_edge=("at_grid_edge", "sum"),
+        one_indicator=("indicators_selected", lambda counts: (counts == 1).sum()),
         warned=("warning", "count"),
         largest_gap=("duality_gap", "max"),
         auc=("auc", "mean"),
@@ -16,10 +17,12 @@ def table(results: Results) -> Table:
         specificity=("specificity", "mean"),
     )
     names = [data["dataset"].map(results.labels.dataset), data["method"].map(results.labels.method)]
-    headings = ["Data set", "Method", "Fits", "Median C", "C at an edge", "Warned", "Largest gap"]
+    headings = ["Data set", "Method", "Fits", "Median C", "C at an edge", "One indicator"]
+    headings += ["Warned", "Largest gap"]
     shown = pd.concat([*names, data.iloc[:, 2:].map(number)], axis=1)
     caption = (
-        "All ratios together: how often C lay at an end of its grid, how often a fit or its search"
+        "All ratios together: how often C lay at an end of its grid, how often MKL kept one"
+        " indicator alone, how often a fit or its search"
         " warned that it had not converged, and further test scores. Every fit is in every mean."
     )
     return Table(

@@ -14,7 +14,7 @@ B3 = Claim(
     POST,
     "A kernel helps",
     "A kernel raises accuracy a little",
-    "The averaged kernel perceptron beats the linear one on each data set",
+    "The averaged kernel perceptron beats the linear one, on each kind of data",
 )
 QUESTION = Question(
     name="gain",

@@ -7,7 +7,7 @@ QUESTION = Question(
     name="kept",
     section="Which indicators matter",
     picks=first_sparse_mkl,
-    refits=True,
+    refits="main",
     settings=Repeats,
     keys=["method", "repeat", "kept"],
 )

@@ -1,12 +1,11 @@
 from collections.abc import Iterator
 
 from mklrepro.protocol.scores import VARIANTS
-from mklrepro.replication.judging.evidence import Evidence, cost_ratios
+from mklrepro.replication.judging.evidence import Evidence, cost_rule, in_both_tiers
 from mklrepro.replication.questions.memory import A3
 from mklrepro.replication.results import Results
 
 
 def judge(results: Results) -> Iterator[Evidence]:
-    run, rows = results.plan.main, results.primary_scores
     for variant in VARIANTS:
-        yield Evidence(A3, cost_ratios(run, rows, f"megabytes_{variant}", "memory", 0.1), variant)
+        yield in_both_tiers(A3, cost_rule("megabytes", variant, "memory", 0.1), results, variant)

@@ -1,16 +1,22 @@
-"""How many rows can each method fit within a limit on time and memory?"""
+"""How many rows can each method fit within a limit on memory?
+
+The limit on time only guards the run: a size that it ends counts as a bound, so that a slower
+machine cannot turn the verdict around.
+"""
 
 from mklrepro.protocol.settings import Count, Positive, Rows, Section
 from mklrepro.replication.question import PAPER, Claim, Question, every_mkl
 
+MEMORY_STOPS = ("dense kernels do not fit", "past the limit on memory")
+
 
 class Settings(Section):
     repeats: Count = 3
-    rows: Rows = 250
+    rows: Rows = 125
     max_rows: Rows = 1_024_000
     C: Positive = 1
-    max_seconds: Positive = 6
-    max_megabytes: Positive = 2000
+    max_seconds: Positive = 120
+    max_megabytes: Positive = 100
 
 
 A6 = Claim(
@@ -18,7 +24,7 @@ A6 = Claim(
     PAPER,
     "Larger problems",
     "{proposed} handles larger problems",
-    "The most rows it fits within the time and memory limits, over each baseline's, is above 1",
+    "The most rows it fits within the limit on memory, over each baseline's, is above 1",
 )
 QUESTION = Question(
     name="scale",

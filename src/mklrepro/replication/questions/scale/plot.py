@@ -19,12 +19,10 @@ def plot(results: Results) -> Figure:
                 full = first["rows"] * (limits.max_megabytes / first["dense_megabytes"]) ** 0.5
                 column[1].axvline(full, color=style["color"], ls=":")
         column[0].set_title(f"{title.capitalize()}, synthetic rows")
+        column[1].axhline(limits.max_megabytes, color="black", lw=0.8, label="Limit")
         column[1].set_xlabel("Training rows")
-    costs = {"CPU time (s)": limits.max_seconds, "Peak MB": limits.max_megabytes}
-    for line, (label, limit) in zip(axes, costs.items(), strict=True):
+    for line, label in zip(axes, ["CPU time (s)", "Peak MB"], strict=True):
         line[0].set_ylabel(label)
-        for ax in line:
-            ax.axhline(limit, color="black", lw=0.8, label="Limit")
         log_axis(line[0], "y")
     log_axis(axes[0, 0], "x")
     legend(figure)

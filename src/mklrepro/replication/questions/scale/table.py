@@ -11,8 +11,14 @@ def table(results: Results) -> Table:
     columns = {"rows": "most rows", "seconds": "seconds", "megabytes": "MB"}
     summary = summarise(largest, ["method", "variant"], columns)
     caption = (
-        f"The largest synthetic problem that each method fits within {settings.max_seconds:g}"
-        f" CPU seconds and {settings.max_megabytes:g} MB, doubling the rows up to"
-        f" {settings.max_rows:,}. A repeat that fails at the first size counts as half of it."
+        f"The largest synthetic problem that each method fitted within {settings.max_megabytes:g}"
+        " MB, on a grid of four sizes per doubling."
     )
+    if bounds := largest["at_least"].sum():
+        caption += (
+            f" In {bounds} of {len(largest)} series it is a lower bound, as they ended at"
+            f" {settings.max_seconds:g} CPU seconds or at {settings.max_rows:,} rows."
+        )
+    if empty := largest["at_most"].sum():
+        caption += f" {empty} fitted not even {settings.rows:,} rows, and have no size."
     return Table(caption, summary, spread(results.labels, as_cells(summary), "measure"))

@@ -2,14 +2,15 @@
 
 from pydantic import Field
 
-from mklrepro.protocol.settings import Count, OneOrMore, Rows, Section
+from mklrepro.protocol.settings import Count, Different, OneOrMore, Rows, Section
 from mklrepro.replication.question import MUCH, POST, Claim, Question
-from mklrepro.replication.running.learners import CACHED, KEYS, LIMIT, SECTION, TIMINGS
+from mklrepro.replication.running.learners import KEYS, LIMIT, PLAIN, SECTION, TIMINGS
 
 
 class Settings(Section):
-    repeats: Count = 5
-    sizes: OneOrMore[Rows] = Field(default=[750, 1500, 3000, 6000])
+    repeats: Count = 10
+    sizes: OneOrMore[Rows] = Field(default=[750, 2000, 6000])
+    dimensions: Different[Count] = Field(default=[2, 10])
 
 
 B5 = Claim(
@@ -17,14 +18,15 @@ B5 = Claim(
     POST,
     "Use an SVM instead",
     "An SVM stores far fewer samples (hard margin) and is much faster",
-    f"At the largest size, the perceptron's samples and time are over {MUCH:g} times the SVM's",
+    "At the largest size, the plain kernel perceptron's samples, training time and prediction time"
+    f" are over {MUCH:g} times the SVM's, on dense rows and on sparse text",
 )
 QUESTION = Question(
     name="size",
     section=SECTION,
     claims=[B5],
     limit=LIMIT,
-    learners=[CACHED, "svm", "hard_svm"],
+    learners=[PLAIN, "svm", "hard_svm"],
     settings=Settings,
     keys=[*KEYS, "rows", "noise"],
     timings=TIMINGS,

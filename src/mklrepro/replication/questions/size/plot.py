@@ -6,13 +6,15 @@ from mklrepro.report.style import legend, panels
 
 
 def plot(results: Results) -> Figure:
-    """B5. The kernel perceptron beside the SVM, on separable rows and on noisy ones."""
-    figure, axes = panels(2, 3, height=2.5)
-    for line, (noise, rows) in zip(axes, results.experiment("size").groupby("noise"), strict=True):
-        for ax, y in zip(line, ["stored", "megabytes", "seconds"], strict=True):
-            method_curves(ax, results.labels, rows, "rows", y)
+    """B5. The kernel perceptron beside the SVM: solid on separable rows, dashed on noisy ones."""
+    datasets = results.experiment("size").groupby("dataset", sort=False)
+    figure, axes = panels(len(datasets), 3, height=2.4)
+    for line, (name, rows) in zip(axes, datasets, strict=True):
+        for ax, y in zip(line, ["stored", "seconds", "predict_seconds"], strict=True):
+            for noise, part in rows.groupby("noise"):
+                note, dashes = (f", {noise:.0%} noise", "--") if noise else ("", "-")
+                method_curves(ax, results.labels, part, "rows", y, note, ls=dashes)
             name_axes(ax, "Training rows", y, logs="xy")
-            ax.set_title(f"{noise:.0%} label noise")
-    figure.suptitle(results.labels.dataset("language"))
-    legend(figure)
+            ax.set_title(results.labels.dataset(name))
+    legend(figure, 2)
     return figure

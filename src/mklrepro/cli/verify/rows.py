@@ -1,4 +1,4 @@
-"""`verify`: a run against the reference results, in every column that is not a timing."""
+"""Two files of results, cell by cell, in every column that is not a timing."""
 
 import json
 import math
@@ -11,13 +11,8 @@ from typing import Any
 import pandas as pd
 
 from mklrepro.errors import InputError
-from mklrepro.files import read_json
 from mklrepro.protocol import scores
-from mklrepro.replication.catalogue import EXPERIMENTS
-from mklrepro.replication.config import ReplicationConfig, resolve
-from mklrepro.replication.provenance import FORMAT_VERSION
 from mklrepro.replication.question import Question
-from mklrepro.workflow_files import workflow_file
 
 # One test row in 700 is 0.0014 of accuracy. Whole numbers and text must be equal.
 _RELATIVE = 1e-3
@@ -25,79 +20,7 @@ _RELATIVE = 1e-3
 _ABSOLUTE = defaultdict(lambda: 1e-9, duality_gap=1e-5)
 
 
-def verify(folder: str, reference: str | None) -> None:
-    run, base = Path(folder), Path(reference or _default_reference())
-    configs = [_recorded_config(path) for path in (run, base)]
-    compared = differing = 0
-    for name in _result_files(run):
-        question = EXPERIMENTS.get(name.stem) if name.parent.name == "experiments" else None
-        if not (base / name).exists():
-            print(f"{name}: not in the reference.")
-        elif name.parent.name == "experiments" and question is None:
-            print(f"{name}: not compared, as this release has no such experiment.")
-        elif question and _settings_differ(question, *configs):
-            print(f"{name}: not compared, as its settings differ from the reference's.")
-        else:
-            rows, faults = _compare(name, run, base, question)
-            compared, differing = compared + rows, differing + faults
-    if not compared:
-        raise InputError(f"{run} has no row in common with {base}.")
-    if differing:
-        raise InputError(f"{run} differs from {base} in {differing} of the values compared.")
-    print(f"All {compared} rows agree with {base}.")
-
-
-def _default_reference() -> Path:
-    here = Path("results/reference")
-    return here if here.exists() else workflow_file(str(here))
-
-
-def _result_files(folder: Path) -> list[Path]:
-    patterns = ("scores.csv", "studies/*.csv", "experiments/*.csv")
-    return [
-        path.relative_to(folder) for pattern in patterns for path in sorted(folder.glob(pattern))
-    ]
-
-
-def _recorded_config(folder: Path) -> ReplicationConfig | None:
-    """None for a partial run, which has no provenance."""
-    if not _result_files(folder):
-        raise InputError(f"{folder} has no scores.csv. Name an output folder, or set --reference.")
-    if not (path := folder / "provenance.json").exists():
-        return None
-    try:
-        record = read_json(path)
-        if record["format_version"] <= FORMAT_VERSION:
-            return resolve(record["config"])
-    except InputError as error:
-        raise InputError(f"{path} is damaged. {error}") from None
-    except (ValueError, LookupError, TypeError, AttributeError):
-        raise InputError(f"{path} is damaged.") from None
-    raise InputError(f"{folder} has a newer format. Upgrade mklrepro to read it.")
-
-
-def _settings_differ(
-    question: Question, ours: ReplicationConfig | None, theirs: ReplicationConfig | None
-) -> bool:
-    """An experiment's rows do not record these settings, so they would pass for the same cells."""
-
-    def settings(config: ReplicationConfig) -> list[Any]:
-        own = config.settings_of(question.name).model_dump()
-        methods = list(question.learners)
-        if question.refits:
-            own["repeats"] = min(own["repeats"], config.repeats(config.datasets[0]))
-            own["splits"] = config.datasets[0], max(config.protocol.train_ratios)
-        if "repeat" in question.keys:
-            del own["repeats"]
-        if question.picks:
-            own["kernels"] = config.kernels
-            methods += config.methods
-        return [own, [config.method_settings[m].model_dump(exclude={"label"}) for m in methods]]
-
-    return bool(ours and theirs and settings(ours) != settings(theirs))
-
-
-def _compare(name: Path, run: Path, base: Path, question: Question | None) -> tuple[int, int]:
+def compare_rows(name: Path, run: Path, base: Path, question: Question | None) -> tuple[int, int]:
     """Print the cells that differ. Return the numbers of rows compared and of such cells."""
     ours, theirs = _read(run / name), _read(base / name)
     if question:
@@ -123,6 +46,14 @@ def _compare(name: Path, run: Path, base: Path, question: Question | None) -> tu
         sep="\n",
     )
     return len(shared), len(faults)
+
+
+def read_verdicts(path: Path) -> dict[str, str]:
+    """By claim and variant. A config that judges nothing leaves a table with no rows."""
+    if (rows := _read(path)).empty:
+        return {}
+    cells = _cells(path, rows, ["id", "variant"], ["verdict"])
+    return {" ".join(map(str, cell)).strip(): row["verdict"] for cell, row in cells.items()}
 
 
 def _read(path: Path) -> pd.DataFrame:
