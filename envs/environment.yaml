@@ -5,6 +5,7 @@ dependencies:
   - python=3.11
   - cvxpy=1.9
   - jinja2=3.1
+  - joblib>=1.4
   - lazy-loader=0.6
   - matplotlib-base=3.11
   - numba=0.68

@@ -75,6 +75,8 @@ def clause(test: Test) -> str:
         return f"{text}, and the claim needs {side} {comparison.limit:g}"
     if test.outcome == HOLDS and found.effect < comparison.margin:
         text += f", which is below the margin of {comparison.margin:g}"
+    if test.outcome == FAILS and found.high > comparison.needs:
+        text += f", which rules out a lead of the margin, {comparison.margin:g}"
     return text
 
 

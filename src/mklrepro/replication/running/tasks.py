@@ -22,6 +22,8 @@ from mklrepro.replication.running.job import ExperimentJob
 
 NOISE = 0.05
 EPOCHS = 3
+# Settings that only fill in a figure, and enter no verdict, get no more repeats than this.
+FOR_THE_FIGURE = 3
 # A prediction that takes less than this many seconds is timed again.
 _SHORTEST = 0.01
 # Where the main study searches, these experiments hold still: three epochs of (x·z + 1)².
@@ -48,16 +50,20 @@ class Task(NamedTuple):
         held = {name: value for name, value in _HELD.items() if name in model.get_params()}
         return model.set_params(**held | params)
 
-    def run(self, method: str, model: Any = None, timings: int = 0, **params: Any) -> dict:
-        """Fit and score. With `timings`, also the least CPU time of that many runs."""
+    def run(
+        self, method: str, model: Any = None, timings: int = 0, predict: Any = None, **params: Any
+    ) -> dict:
+        """Fit and score. With `timings`, also the least CPU time of that many runs.
+
+        `predict` stands in for the model's own.
+        """
         model = self.learner(method, **params) if model is None else model
+        predict = predict or model.predict
         row = {"dataset": self.dataset, "repeat": self.repeat, "method": method}
         if timings:
-            model.fit(self.X[:40], np.arange(40) % 2)  # Loads the compiled loops.
+            model.fit(self.X[:2], [0, 1])  # Loads the compiled loops.
             row["seconds"] = _seconds(lambda: model.fit(self.X, self.y), timings)
-            row["predict_seconds"] = _seconds(
-                lambda: model.predict(self.X_test), timings, _SHORTEST
-            )
+            row["predict_seconds"] = _seconds(lambda: predict(self.X_test), timings, _SHORTEST)
         else:
             model.fit(self.X, self.y)
         if hasattr(model, "dual_coef_"):
@@ -65,7 +71,7 @@ class Task(NamedTuple):
             row["megabytes"] = _megabytes(model.support_vectors_) + _megabytes(model.dual_coef_)
         if hasattr(model, "n_mistakes_"):
             row |= {"mistakes": model.n_mistakes_, "epochs_run": model.n_iter_}
-        return row | {"accuracy": accuracy(model.predict(self.X_test), self.truth)}
+        return row | {"accuracy": accuracy(predict(self.X_test), self.truth)}
 
 
 def tasks(job: ExperimentJob[Any], *datasets: str, rows: int = 0, **making: Any) -> Iterator[Task]:

@@ -10,7 +10,7 @@ from mklrepro.replication.running.learners import CACHED, KERNEL, KEYS, LIMIT, S
 
 
 class Settings(Section):
-    repeats: Count = 10
+    repeats: Count = 50
     rows: Rows = 4000
     duplicates: TwoOrMore[Annotated[float, Field(ge=0, lt=1)]] = Field(default=[0, 0.5, 0.9])
     epochs: OneOrMore[Count] = Field(default=[1, 2, 5, 20])

@@ -6,7 +6,7 @@ from mklrepro.replication.running.learners import KERNEL, KEYS, LIMIT, SECTION, 
 
 
 class Settings(RepeatsAndRows):
-    repeats: Count = 20
+    repeats: Count = 30
 
 
 B3 = Claim(

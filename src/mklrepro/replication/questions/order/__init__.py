@@ -4,11 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
+from mklrepro.protocol.settings import Count
 from mklrepro.replication.question import POST, Claim, Question
 from mklrepro.replication.running.learners import KEYS, LIMIT, PAIRS, SECTION, RepeatsAndRows
 
 
 class Settings(RepeatsAndRows):
+    repeats: Count = 20
     orders: Annotated[int, Field(ge=2)] = 10
 
 

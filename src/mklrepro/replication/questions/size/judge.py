@@ -16,6 +16,10 @@ _PARTS = {
     "training time": ("seconds", "takes", "as long to train", list(_SVMS)),
     "prediction time": ("predict_seconds", "takes", "as long to predict", list(_SVMS)),
 }
+_NOTE = (
+    "Both predict by one routine. Training sets ten epochs of our perceptron against scikit-learn's"
+    " SVC, so its ratio belongs to these two programs."
+)
 
 
 def judge(results: Results) -> Iterator[Evidence]:
@@ -23,14 +27,12 @@ def judge(results: Results) -> Iterator[Evidence]:
     rows = rows[rows["rows"] == rows["rows"].max()]
     is_text = rows["dataset"] == "language"
     kinds = {"dense rows": rows[~is_text], "sparse text": rows[is_text]}
-    yield Evidence(
-        B5,
-        [
-            Part(f"{part} on {kind}", list(_ratios(part, some)))
-            for kind, some in kinds.items()
-            for part in _PARTS
-        ],
-    )
+    parts = [
+        Part(f"{part} on {kind}", list(_ratios(part, some)))
+        for kind, some in kinds.items()
+        for part in _PARTS
+    ]
+    yield Evidence(B5, parts, note=_NOTE)
 
 
 def _ratios(part: str, rows: pd.DataFrame) -> Iterator[Comparison]:

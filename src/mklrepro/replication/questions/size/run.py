@@ -1,17 +1,24 @@
 import warnings
 from collections.abc import Iterator
-from itertools import product
+from functools import partial
+from itertools import islice, product
+from typing import Any
 
+import numpy as np
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics.pairwise import polynomial_kernel
 from sklearn.model_selection import GridSearchCV
+from sklearn.svm import SVC
+from sklearn.utils import gen_batches
 
 from mklrepro.replication.questions.size import Settings
 from mklrepro.replication.running.job import ExperimentJob
 from mklrepro.replication.running.learners import PLAIN
-from mklrepro.replication.running.tasks import NOISE, tasks
+from mklrepro.replication.running.tasks import FOR_THE_FIGURE, NOISE, tasks
 
 _SOFT_CS = [1e-3, 1e-2, 1e-1, 1]
 _MAX_STEPS = 5_000_000
+_BATCH_ROWS = 1024
 
 
 def run(job: ExperimentJob[Settings]) -> Iterator[dict]:
@@ -21,15 +28,28 @@ def run(job: ExperimentJob[Settings]) -> Iterator[dict]:
     cross-validated, untimed.
     """
     datasets = ["language", *(f"gaussian_{count}" for count in job.settings.dimensions)]
-    for rows, noise in product(job.settings.sizes, (0, NOISE)):
-        for task in tasks(job, *datasets, rows=rows, noise=noise):
+    for rows, noise, dataset in product(job.settings.sizes, (0, NOISE), datasets):
+        repeats = None if rows == max(job.settings.sizes) else FOR_THE_FIGURE
+        for task in islice(tasks(job, dataset, rows=rows, noise=noise), repeats):
             name = "svm" if noise else "hard_svm"
             svm = task.learner(name, max_iter=_MAX_STEPS)
             if noise:
                 search = GridSearchCV(svm, {"C": _SOFT_CS}, cv=3, refit=False)
                 svm.set_params(**search.fit(task.X[:750], task.y[:750]).best_params_)
-            setting = {"rows": rows, "noise": noise}
-            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-                row = task.run(name, svm, timings=1)
-            yield row | setting | {"stopped": svm.fit_status_}
-            yield task.run(PLAIN, timings=1, max_iter=10) | setting | {"stopped": 0}
+            for method, model in {name: svm, PLAIN: task.learner(PLAIN, max_iter=10)}.items():
+                with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                    row = task.run(method, model, timings=1, predict=partial(_predict, model))
+                stopped = getattr(model, "fit_status_", 0)
+                yield row | {"rows": rows, "noise": noise, "stopped": stopped}
+
+
+def _predict(model: Any, X: Any) -> np.ndarray:
+    """One routine for both, so that its time depends on the model and not on whose code it is."""
+    shape = {"degree": model.degree, "gamma": model.gamma, "coef0": model.coef0}
+    stored, coefficients = model.support_vectors_, model.dual_coef_.T
+    batches = gen_batches(X.shape[0], _BATCH_ROWS)
+    sums = np.vstack([polynomial_kernel(X[b], stored, **shape) @ coefficients for b in batches])
+    intercept = (
+        model.intercept_ if isinstance(model, SVC) else model.fit_intercept * coefficients.sum()
+    )
+    return (sums[:, 0] + intercept > 0).astype(int)
