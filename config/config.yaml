@@ -69,6 +69,25 @@ dataset_settings:
   ionosphere: {source: ionosphere, label: Ionosphere}
   sonar: {source: sonar, label: Sonar}
   lymphography: {source: lymphography, label: Lymphography}
+  real_pima: {source: pima, label: Pima diabetes, n_samples: 500}
+  real_australian: {source: australian, label: Australian credit, n_samples: 500}
+  real_bands: {source: bands, label: Cylinder bands}
+  real_cleveland: {source: cleveland, label: Cleveland heart}
+  real_dermatology: {source: dermatology, label: Dermatology}
+  real_fertility: {source: fertility, label: Fertility}
+  real_german: {source: german, label: German credit, n_samples: 500}
+  real_haberman: {source: haberman, label: Haberman survival}
+  real_hepatitis: {source: hepatitis, label: Hepatitis}
+  real_house_votes: {source: house_votes, label: House votes}
+  real_hypothyroid: {source: hypothyroid, label: Hypothyroid, n_samples: 500}
+  real_mammographic: {source: mammographic, label: Mammographic masses, n_samples: 500}
+  real_new_thyroid: {source: new_thyroid, label: Thyroid function}
+  real_post_operative: {source: post_operative, label: Post-operative care}
+  real_recurrence: {source: recurrence, label: Breast-cancer recurrence}
+  real_sa_heart: {source: sa_heart, label: South African heart}
+  real_spectf: {source: spectf, label: SPECTF heart}
+  real_wdbc: {source: wdbc, label: Wisconsin diagnostic, n_samples: 500}
+  real_wisconsin: {source: wisconsin, label: Wisconsin cytology, n_samples: 500}
 
 method_settings:
   random_mkl:
@@ -201,10 +220,18 @@ studies:
       C chosen by AUC: {protocol: {scoring: roc_auc}}
       wider random nodes: {method_settings: {random_mkl: {params: {max_impact: 0.1}}}}
       narrower random nodes: {method_settings: {random_mkl: {params: {max_impact: 30}}}}
+  # docs/public-data.md has the rule behind this list. The first sixteen are clinical.
   real:
-    datasets: [liver, pima, ionosphere, sonar, lymphography]
-    methods: [random_mkl, simple_mkl, group_lasso_mkl, lp_mkl]
-    protocol: {train_ratios: [0.7], repeats: 10}
+    datasets:
+      [real_cleveland, real_dermatology, real_fertility, real_haberman, real_hepatitis,
+       real_hypothyroid, lymphography, real_mammographic, real_new_thyroid, real_pima,
+       real_post_operative, real_recurrence, real_sa_heart, real_spectf, real_wdbc, real_wisconsin,
+       real_australian, real_bands, real_german, real_house_votes, ionosphere, sonar]
+    methods:
+      [random_mkl, simple_mkl, group_lasso_mkl, lp_mkl, averaged_perceptron,
+       averaged_kernel_perceptron, svm, logistic, boosting]
+    protocol: {train_ratios: [0.7], repeats: 5}
+    probed_repeats: 1
   ablations:
     datasets: [lymph_nodes]
     methods:

@@ -37,4 +37,6 @@ experiment_settings:
   cache: {repeats: 2, rows: 300, duplicates: [0, 0.9], epochs: [1, 5]}
   expansion: {repeats: 2, rows: 300, vocabularies: [50, 100]}
   budget: {repeats: 2, rows: 300, shares: [0.5, 0.1], etas: [0.4, 0.8]}
+  multiple_features: {repeats: 1, rows: 150}
+  projectron_size: {repeats: 2, rows: 300}
   sweep: {repeats: 2, rows: 300, coef0s: [0, 10], degrees: [2]}

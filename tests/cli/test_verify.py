@@ -1,6 +1,7 @@
 """`verify`, on fresh fits and on altered copies of the reference results."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -53,7 +54,7 @@ def test_this_code_gives_the_reference_numbers(tmp_path, capsys):
     ("file", "column", "change", "cell"),
     [
         ("scores.csv", "accuracy", 0.002, "method random_mkl, train_ratio 0.5, repeat 0"),
-        ("studies/real.csv", "kernels_selected", 1, "dataset liver, method random_mkl"),
+        ("studies/real.csv", "kernels_selected", 1, "dataset real_cleveland, method random_mkl"),
         ("experiments/sweep.csv", "mistakes", 1, "repeat 0, coef0 0, degree 3"),
         ("experiments/bound.csv", "test_error", 0.002, "method simple_mkl, repeat 0"),
     ],
@@ -71,7 +72,7 @@ def test_every_column_but_a_timing_is_compared(name, tmp_path, capsys):
     file, keys, timings = "scores.csv", scores.KEYS, scores.TIMINGS
     if question := EXPERIMENTS.get(name):
         file, keys, timings = f"experiments/{name}.csv", question.keys, question.timings
-    assert all("seconds" in t or "megabytes" in t or "stopped" in t for t in timings)
+    assert all(re.search("seconds|megabytes|stopped|^svm_", timing) for timing in timings)
     rows = scores.read_rows(REFERENCE / file).iloc[::7].head(60)
     scores.write_rows(rows, tmp_path / "reference" / file)
     for column in rows.columns.difference(keys):

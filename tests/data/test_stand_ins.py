@@ -73,6 +73,16 @@ def test_an_altered_public_file_is_refused(tmp_path):
         public.load_public("pima", tmp_path / "pima.dat")
 
 
+def test_a_public_table_keeps_its_codes_nominal_and_loses_its_rare_classes(tmp_path, monkeypatch):
+    monkeypatch.setattr(public, "require_checksum", lambda *_: None)
+    header = "".join(f"@attribute c{j} real\n" for j in range(6))
+    lines = ["1, ?, 2, 3, low, 1\n"] * 5 + ["1, 4, 1, 3, high, 0\n"] * 5 + ["1, 4, 1, 3, high, 7\n"]
+    (tmp_path / "table.dat").write_text(f"{header}@data\n{''.join(lines)}")
+    data = public.load_public("mammographic", tmp_path / "table.dat")
+    assert list(data.X.select_dtypes("category")) == ["c2", "c3", "c4"]
+    assert data.y.tolist() == [1] * 5 + [0] * 5 and data.X["c1"].isna().sum() == 5
+
+
 def test_noise_indicators_are_added_to_the_same_patients_and_carry_nothing():
     plain, noisy = simulate_lymph_nodes(4000, 0), simulate_lymph_nodes(4000, 0, "clinical", 5)
     assert noisy.X.iloc[:, :18].equals(plain.X) and (noisy.y == plain.y).all()

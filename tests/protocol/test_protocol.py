@@ -10,6 +10,7 @@ from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegressionCV
 from threadpoolctl import threadpool_limits
 
+from mklrepro import LpNormMKL
 from mklrepro.data.lymph_nodes import simulate_lymph_nodes
 from mklrepro.protocol.fits import run_batch, run_split
 from mklrepro.protocol.probes import probe, probe_fit
@@ -67,6 +68,14 @@ def test_probe_reads_a_known_allocation_after_a_larger_one():
 def test_probe_ends_endless_work():
     cost = probe(lambda: any(time.time() < 0 for _ in iter(int, 1)), max_seconds=0.05)
     assert cost.stopped and cost.seconds == 0.05
+
+
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_probe_counts_the_svm_solves_of_the_measured_fit_alone():
+    data, model = simulate_lymph_nodes(60, 0), LpNormMKL(solver="published")
+    with threadpool_limits(1):
+        tally = probe_fit(model, data.X, data.y, 60, 1000).result
+    assert tally["solves"] == model.fit(data.X, data.y).n_iter_ and tally["fallbacks"] == 0
 
 
 def test_fresh_cohorts_share_no_row_and_score_the_expected_accuracy():

@@ -10,7 +10,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 from projects import ROOT, copy_project, snakemake
 
-from mklrepro.data import downloads
+from mklrepro.data import public_files
 from mklrepro.replication.config import RESERVED
 
 CONFIG = """
@@ -27,10 +27,11 @@ dataset_settings:
 method_settings:
   mine: {estimator: own.Mine}
   linear: {estimator: linear_mkl.LinearMKL}
+experiment_settings: {multiple_features: {repeats: 1}, projectron_size: {rows: 100}}
 studies:
   scenarios: {datasets: [threshold], methods: [random_mkl], protocol: &once {repeats: 1}}
   choices: {methods: [random_mkl], protocol: *once}
-  real: {datasets: [lymphography], methods: [random_mkl], protocol: *once}
+  real: {datasets: [lymphography], methods: [random_mkl, linear], protocol: *once}
   ablations: {methods: [random_mkl, draw_2], protocol: *once}
   published: {datasets: [liver], methods: [table1_optimum], protocol: *once}
   few-patients:
@@ -50,26 +51,29 @@ use rule * from mkl as mkl_*
 
 def stand_in(name):
     """Synthetic rows in the format of a download."""
+    if name in public_files.VIEWS:
+        rows = np.random.default_rng(0).normal(size=(60, 3)) + np.arange(60)[:, None] % 10
+        return pd.DataFrame(rows).assign(digit=np.arange(60) % 10).to_csv(index=False).encode()
     numbers = np.random.default_rng(0).integers(9, size=(40, 2))
-    classes = ["malign_lymph", "metastases"]
+    classes = ["other", public_files.TABLES[name].positive[0]]
     lines = [f"{a},{b},{classes[k % 2]}\n" for k, (a, b) in enumerate(numbers)]
-    return "".join(["a,b,Class\n", *lines] if name == "lymphography" else lines).encode()
+    return "".join(lines).encode()
 
 
 def serve_stand_ins(folder):
     """Wheels of the pinned names, which the copy's checksums then expect."""
-    source = folder / "src/mklrepro/data/downloads.py"
+    source = folder / "src/mklrepro/data/public_files.py"
     text = source.read_text()
-    for pin, checksum in downloads._WHEEL_CHECKSUMS.items():
+    for pin, checksum in public_files.WHEELS.items():
         name, version = pin.replace("-", "_").split("==")
         info, wheel = f"{name}-{version}.dist-info", folder / f"{name}-{version}-py3-none-any.whl"
         with zipfile.ZipFile(wheel, "w") as archive:
             metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
             archive.writestr(f"{info}/METADATA", metadata)
             archive.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nTag: py3-none-any\n")
-            for dataset, (_, member, digest) in downloads.FILES.items():
-                archive.writestr(member, stand_in(dataset))
-                text = text.replace(digest, hashlib.sha256(stand_in(dataset)).hexdigest())
+            for dataset, file in public_files.FILES.items():
+                archive.writestr(file.member, stand_in(dataset))
+                text = text.replace(file.sha256, hashlib.sha256(stand_in(dataset)).hexdigest())
         text = text.replace(checksum, hashlib.sha256(wheel.read_bytes()).hexdigest())
     source.write_text(text)
 
@@ -138,6 +142,12 @@ def test_a_study_of_any_name_sweeps_the_rows(project):
 def test_each_variant_changes_its_fits(project):
     rows = pd.read_csv(project / "out/studies/choices.csv", index_col="sweep_value")
     assert rows.loc['"wider random nodes"', "auc"] != rows.loc['"narrower random nodes"', "auc"]
+
+
+def test_the_page_sets_real_tables_beside_the_main_data(project):
+    board = (project / "out/report.html").read_text().partition("In brief")[0]
+    assert "Real tables" in board and board.count("not tested") == 1
+    assert len(pd.read_csv(project / "out/tables/multiple_features.csv")) == 8
 
 
 def test_a_wrong_argument_stops_a_dry_run(project):

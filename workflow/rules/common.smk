@@ -1,4 +1,4 @@
-from mklrepro.data.downloads import FILES
+from mklrepro.data.public_files import FILES
 from mklrepro.replication.jobs import Jobs
 from mklrepro.workflow_files import workflow_file
 
@@ -35,7 +35,8 @@ def figures(names):
 
 
 def study_files(studies):
-    return [str(path) for path in tables(studies) + figures(studies)]
+    outputs = [tables(plan.tables_of(s)) + figures(plan.figures_of(s)) for s in studies]
+    return [str(path) for paths in outputs for path in paths]
 
 
 def batch(wildcards):

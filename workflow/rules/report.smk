@@ -35,9 +35,10 @@ for study in plan.config.studies:
             study
         input:
             f"{OUT}/studies/{study}.csv",
+            [f"{OUT}/experiments/{name}.csv" for name in plan.experiments_of(study)],
         output:
-            tables([study]),
-            figures([study]),
+            tables(plan.tables_of(study)),
+            figures(plan.figures_of(study)),
         log:
             f"{OUT}/logs/{study}.log",
         conda:

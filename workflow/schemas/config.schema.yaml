@@ -58,7 +58,9 @@ $defs:
         - {type: 'null'}
         default: null
       source:
-        enum: [table, lymph_nodes, breast_cancer, liver, pima, ionosphere, sonar, lymphography]
+        enum: [table, lymph_nodes, breast_cancer, liver, pima, ionosphere, sonar, australian, bands, german,
+          house_votes, recurrence, cleveland, dermatology, fertility, haberman, hepatitis, hypothyroid,
+          lymphography, mammographic, new_thyroid, post_operative, sa_heart, spectf, wdbc, wisconsin]
         type: string
       target:
         anyOf:
@@ -92,7 +94,7 @@ $defs:
         default:
           duplicates: [0.0, 0.5, 0.9]
           epochs: [1, 2, 5, 20]
-          repeats: 10
+          repeats: 50
           rows: 4000
       effects:
         $ref: '#/$defs/Repeats'
@@ -106,7 +108,7 @@ $defs:
           vocabularies: [100, 300, 1000, 3000]
       gain:
         $ref: '#/$defs/mklrepro__replication__questions__gain__Settings'
-        default: {repeats: 20, rows: 2000}
+        default: {repeats: 30, rows: 2000}
       kept:
         $ref: '#/$defs/Repeats'
         default: {repeats: 10}
@@ -116,9 +118,15 @@ $defs:
           noises: [0.0, 0.02, 0.05, 0.1, 0.2, 0.3]
           repeats: 5
           rows: 4000
+      multiple_features:
+        $ref: '#/$defs/mklrepro__replication__questions__multiple_features__Settings'
+        default: {repeats: 3, rows: 2000}
       order:
         $ref: '#/$defs/mklrepro__replication__questions__order__Settings'
-        default: {orders: 10, repeats: 10, rows: 2000}
+        default: {orders: 10, repeats: 20, rows: 2000}
+      projectron_size:
+        $ref: '#/$defs/mklrepro__replication__questions__projectron_size__Settings'
+        default: {repeats: 10, rows: 10000}
       scale:
         $ref: '#/$defs/mklrepro__replication__questions__scale__Settings'
         default: {C: 1.0, max_megabytes: 100.0, max_rows: 1024000, max_seconds: 120.0, repeats: 3, rows: 125}
@@ -243,6 +251,7 @@ $defs:
         items: {type: string}
         minItems: 1
         type: array
+      probed_repeats: {default: 0, minimum: 0, type: integer}
       protocol: {$ref: '#/$defs/Protocol'}
       sweep:
         additionalProperties:
@@ -308,7 +317,7 @@ $defs:
         items: {minimum: 1, type: integer}
         minItems: 1
         type: array
-      repeats: {default: 10, minimum: 1, type: integer}
+      repeats: {default: 50, minimum: 1, type: integer}
       rows: {default: 4000, minimum: 50, type: integer}
     title: Settings
     type: object
@@ -328,7 +337,7 @@ $defs:
   mklrepro__replication__questions__gain__Settings:
     additionalProperties: false
     properties:
-      repeats: {default: 20, minimum: 1, type: integer}
+      repeats: {default: 30, minimum: 1, type: integer}
       rows: {default: 2000, minimum: 50, type: integer}
     title: Settings
     type: object
@@ -344,12 +353,26 @@ $defs:
       rows: {default: 4000, minimum: 50, type: integer}
     title: Settings
     type: object
+  mklrepro__replication__questions__multiple_features__Settings:
+    additionalProperties: false
+    properties:
+      repeats: {default: 3, minimum: 1, type: integer}
+      rows: {default: 2000, minimum: 50, type: integer}
+    title: Settings
+    type: object
   mklrepro__replication__questions__order__Settings:
     additionalProperties: false
     properties:
       orders: {default: 10, minimum: 2, type: integer}
-      repeats: {default: 10, minimum: 1, type: integer}
+      repeats: {default: 20, minimum: 1, type: integer}
       rows: {default: 2000, minimum: 50, type: integer}
+    title: Settings
+    type: object
+  mklrepro__replication__questions__projectron_size__Settings:
+    additionalProperties: false
+    properties:
+      repeats: {default: 10, minimum: 1, type: integer}
+      rows: {default: 10000, minimum: 50, type: integer}
     title: Settings
     type: object
   mklrepro__replication__questions__scale__Settings:
@@ -423,7 +446,7 @@ properties:
       cache:
         duplicates: [0.0, 0.5, 0.9]
         epochs: [1, 2, 5, 20]
-        repeats: 10
+        repeats: 50
         rows: 4000
       effects: {repeats: 10}
       expansion:
@@ -431,13 +454,15 @@ properties:
         repeats: 5
         rows: 5000
         vocabularies: [100, 300, 1000, 3000]
-      gain: {repeats: 20, rows: 2000}
+      gain: {repeats: 30, rows: 2000}
       kept: {repeats: 10}
       mistakes:
         noises: [0.0, 0.02, 0.05, 0.1, 0.2, 0.3]
         repeats: 5
         rows: 4000
-      order: {orders: 10, repeats: 10, rows: 2000}
+      multiple_features: {repeats: 3, rows: 2000}
+      order: {orders: 10, repeats: 20, rows: 2000}
+      projectron_size: {repeats: 10, rows: 10000}
       scale: {C: 1.0, max_megabytes: 100.0, max_rows: 1024000, max_seconds: 120.0, repeats: 3, rows: 125}
       size:
         dimensions: [2, 10]

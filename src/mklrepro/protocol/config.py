@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 from sklearn.metrics import get_scorer, get_scorer_names
 
-from mklrepro.data.downloads import FILES
+from mklrepro.data.public_files import TABLES
 from mklrepro.errors import nearest
 from mklrepro.protocol.settings import (
     Count,
@@ -21,7 +21,7 @@ from mklrepro.protocol.settings import (
 # Snakemake would take curly brackets for a wildcard.
 FilePath = Annotated[str, Field(pattern=r"^[^{}]+$")]
 StudyName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_-]*$")]
-Source = Literal["table", "lymph_nodes", "breast_cancer", *FILES]  # type: ignore[valid-type]
+Source = Literal["table", "lymph_nodes", "breast_cancer", *TABLES]  # type: ignore[valid-type]
 
 
 class Procedure(Section):
@@ -144,6 +144,7 @@ class Study(Section):
     datasets: OneOrMore[str]
     methods: OneOrMore[str]
     protocol: Protocol
+    probed_repeats: Annotated[int, Field(ge=0)] = 0
     sweep: Annotated[dict[str, OneOrMore[Any]], Field(max_length=1), FromText] = Field(default={})
     variants: dict[str, Annotated[dict[str, Any], FromText]] = Field(default={})
 

@@ -129,3 +129,5 @@ def _add_cost(row: Scores, variant: str, model: Any, X: Any, y: np.ndarray, limi
     setattr(row, f"seconds_{variant}", cost.seconds)
     setattr(row, f"megabytes_{variant}", cost.megabytes)
     setattr(row, f"stopped_{variant}", int(cost.stopped))
+    if variant == "published" and cost.result:
+        row.svm_solves, row.svm_fallbacks = cost.result["solves"], cost.result["fallbacks"]

@@ -6,6 +6,7 @@ import resource
 import signal
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Connection
@@ -18,17 +19,19 @@ from sklearn.utils import _safe_indexing
 
 from mklrepro.mkl.base import BaseMKL
 from mklrepro.mkl.inspection import dense_megabytes
+from mklrepro.mkl.solvers import SVM_TALLY
 
 # The `solver` behind each of the two variants in which MKL is measured.
 SOLVERS = {"published": "published", "engineered": "auto"}
 
 
 class Cost(NamedTuple):
-    """For work that was `stopped` at a limit, both are lower bounds."""
+    """For work that was `stopped` at a limit, both are lower bounds, and there is no `result`."""
 
     seconds: float
     megabytes: float
     stopped: bool = False
+    result: Any = None
 
 
 def probe(
@@ -57,8 +60,16 @@ def probe_fit(
     least = dense_megabytes(estimator, X) if is_dense else 0.0
     if least > max_megabytes:
         return Cost(0.0, least, stopped=True)
-    cost = probe(lambda: clone(estimator).fit(X, y), lambda: _warm_up(estimator, X, y), max_seconds)
+    cost = probe(
+        lambda: _counted_fit(estimator, X, y), lambda: _warm_up(estimator, X, y), max_seconds
+    )
     return cost._replace(megabytes=max(cost.megabytes, least)) if cost.stopped else cost
+
+
+def _counted_fit(estimator: Any, X: Any, y: np.ndarray) -> Counter[str]:
+    SVM_TALLY.clear()
+    clone(estimator).fit(X, y)
+    return SVM_TALLY
 
 
 def _warm_up(estimator: Any, X: Any, y: np.ndarray) -> None:
@@ -95,8 +106,8 @@ def _measure(
     idle, start = peak_megabytes(), time.thread_time()
     signal.setitimer(signal.ITIMER_PROF, max_seconds)
     try:
-        work()
-        cost = Cost(time.thread_time() - start, peak_megabytes() - idle)
+        result = work()
+        cost = Cost(time.thread_time() - start, peak_megabytes() - idle, result=result)
     except MemoryError:
         cost = Cost(time.thread_time() - start, peak_megabytes() - idle, stopped=True)
     signal.setitimer(signal.ITIMER_PROF, 0)

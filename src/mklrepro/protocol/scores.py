@@ -14,10 +14,12 @@ KEYS = ["dataset", "method", "train_ratio", "repeat"]
 SWEPT = "sweep_value"
 VARIANTS = {"published": "as published", "engineered": "equally engineered"}
 STOPS = [f"stopped_{variant}" for variant in VARIANTS]
+TALLIES = ["svm_solves", "svm_fallbacks"]
 TIMINGS = [
     "search_seconds",
     *(f"{u}_{v}" for u in ("seconds", "megabytes") for v in VARIANTS),
     *STOPS,
+    *TALLIES,
 ]
 _TEXT = ["dataset", "method", "indicator", "level", "selected", "settings", "warning", SWEPT]
 
@@ -54,6 +56,8 @@ class Scores:
     megabytes_engineered: float | None = None
     stopped_published: int | None = None
     stopped_engineered: int | None = None
+    svm_solves: int | None = None
+    svm_fallbacks: int | None = None
 
 
 class Batch(NamedTuple):
@@ -73,9 +77,9 @@ def read_rows(path: str | Path) -> pd.DataFrame:
 
 
 def read_scores(path: str | Path) -> pd.DataFrame:
-    """Format 1 has no columns for the stops."""
+    """Format 1 has no columns for the stops and the tallies."""
     rows = read_rows(path)
-    return rows.reindex(columns=list(dict.fromkeys([*rows, *STOPS])))
+    return rows.reindex(columns=list(dict.fromkeys([*rows, *STOPS, *TALLIES])))
 
 
 def read_batches(paths: Iterable[str]) -> pd.DataFrame:

@@ -20,13 +20,11 @@ def read_labelled(
     positive: Any = None,
     drop: Iterable[str] = (),
     nominal: Iterable[str] = (),
-    classes: Iterable[str] = (),
     **reading: Any,
 ) -> tuple[Dataset, list[str]]:
     """The data, and the names of the classes in the order of their numbers.
 
     Of two classes, the last is positive. With more, `positive` is set against all the others.
-    `classes` keeps the rows of those classes alone.
     """
     table = RawTable(path, **reading)
     target = table.find(target)
@@ -39,8 +37,6 @@ def read_labelled(
     if unlabelled := labels.index[labels.isna()].tolist():
         print(f"{len(unlabelled)} rows have no label and are left out, from line {unlabelled[0]}.")
     labels = labels.dropna()
-    if classes:
-        labels = labels[labels.isin(list(classes))].cat.remove_unused_categories()
     names, y = list(labels.cat.categories), labels.cat.codes.to_numpy(int)
     if len(names) < 2:
         raise InputError(f"{path}: {target!r} has one class, {names[0]!r}. It needs two or more.")

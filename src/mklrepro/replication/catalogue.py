@@ -11,7 +11,8 @@ _NAMES = [
     *("kernels", "indicators", "kept", "effects"),
     "bound",
     *("order", "averaging", "gain", "mistakes", "size", "cache", "expansion", "budget", "sweep"),
-    *("scenarios", "real", "choices", "ablations", "published"),
+    *("scenarios", "real_claims", "real_ranks", "real", "choices", "ablations"),
+    *("published", "multiple_features", "projectron_size"),
     *("fits", "claims", "parts", "controls", "comparisons"),
 ]
 

@@ -22,6 +22,7 @@ RESERVED = {
     *("experiment", "tables", "figures", "provenance", "report"),
 }
 
+_BY_DEFAULT = [name for name, question in EXPERIMENTS.items() if not question.study]
 _FIELDS: dict[str, Any] = {
     name: (q.settings, q.settings()) for name, q in EXPERIMENTS.items() if q.settings
 }
@@ -41,7 +42,7 @@ class Rivals(Section):
 
 class ReplicationConfig(Config):
     claims: Rivals
-    experiments: Different[str] = Field(default=list(EXPERIMENTS))
+    experiments: Different[str] = Field(default=_BY_DEFAULT)
     experiment_settings: ExperimentSettings = ExperimentSettings()  # type: ignore[valid-type]
 
     def settings_of(self, experiment: str) -> Any:
@@ -95,13 +96,13 @@ def _validated(values: dict[str, Any]) -> ReplicationConfig:
         config = ReplicationConfig.model_validate(values)
     except ValidationError as error:
         raise explain(error) from None
-    require_known("experiments", config.experiments, EXPERIMENTS)
+    require_known("experiments", config.experiments, _BY_DEFAULT)
     require_known("claims.proposed", [config.claims.proposed], config.method_settings)
     require_known("claims.baselines", config.claims.baselines, config.method_settings)
     require_known("methods", config.methods, config.method_settings)
     require_known("datasets", config.datasets, config.dataset_settings)
     for name, study in config.studies.items():
-        if name in RESERVED or (name in QUESTIONS and not QUESTIONS[name].is_study):
+        if name in RESERVED or (name in QUESTIONS and QUESTIONS[name].study != name):
             raise InputError(f"Config key studies.{name}: a rule or a table has that name already.")
         require_known(f"studies.{name}.methods", study.methods, config.method_settings)
         require_known(f"studies.{name}.datasets", study.datasets, config.dataset_settings)

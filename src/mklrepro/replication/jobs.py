@@ -11,7 +11,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from mklrepro.data.downloads import FILES
+from mklrepro.data.public_files import FILES
 from mklrepro.errors import PREFIX, InputError
 from mklrepro.protocol.config import DatasetSettings
 from mklrepro.protocol.jobs import DatasetJob, FitJob
@@ -136,7 +136,7 @@ class Jobs:
     def experiment_inputs(self, name: str) -> dict[str, Any]:
         job = self.experiment(name)
         if job.splits is None:
-            return {}
+            return {file: f"{self.out}/downloads/{file}.dat" for file in QUESTIONS[name].downloads}
         dataset, repeats = job.splits.dataset, range(job.splits.repeats)
         run = self.plan.refitted(QUESTIONS[name])
         fits = [path for m in job.methods for path in self._batches(run, dataset, m, repeats)]
@@ -150,7 +150,10 @@ class Jobs:
         config = self.plan.config
         if run is self.plan.main:
             return dict.fromkeys(VARIANTS, config.probes.repeats)
-        if run is not self.plan.cohorts or method == SECOND_DRAW:
+        if run is not self.plan.cohorts:
+            count = config.studies[run.name.partition("@")[0]].probed_repeats
+            return dict.fromkeys(VARIANTS, count) if count else {}
+        if method == SECOND_DRAW:
             return {}
         engineered = 0 if run.twin(method) in run.baselines else config.claims.cohorts
         return {"published": config.claims.timed_cohorts, "engineered": engineered}

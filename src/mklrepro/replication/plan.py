@@ -12,7 +12,7 @@ from mklrepro.protocol.jobs import Method
 from mklrepro.protocol.methods import estimator_class, resolve_method
 from mklrepro.replication.catalogue import QUESTIONS
 from mklrepro.replication.config import ReplicationConfig
-from mklrepro.replication.question import Question
+from mklrepro.replication.question import Part, Question
 
 COHORTS = "cohorts"
 SECOND_DRAW = "second_draw_control"
@@ -107,7 +107,7 @@ class Plan:
         return [
             question
             for question in QUESTIONS.values()
-            if not question.is_study
+            if not question.study
             and (self.cohorts or not question.needs_cohorts)
             and (question.settings is None or question.name in self.config.experiments)
             and (question.picks is None or self.methods(question))
@@ -124,6 +124,23 @@ class Plan:
     @property
     def figures(self) -> list[str]:
         return [question.name for question in self.questions if question.has("plot")]
+
+    def questions_of(self, study: str) -> list[Question]:
+        return [question for question in QUESTIONS.values() if question.study == study]
+
+    def experiments_of(self, study: str) -> list[str]:
+        return [question.name for question in self.questions_of(study) if question.settings]
+
+    def tables_of(self, study: str) -> list[str]:
+        return self._exhibits_of(study, "table")
+
+    def figures_of(self, study: str) -> list[str]:
+        return self._exhibits_of(study, "plot")
+
+    def _exhibits_of(self, study: str, part: Part) -> list[str]:
+        """Every study has one of its own name."""
+        further = [q.name for q in self.questions_of(study) if q.has(part) and q.name != study]
+        return [study, *further]
 
     def methods(self, question: Question) -> list[Method]:
         fitted = self.refitted(question).methods

@@ -47,8 +47,8 @@ class Question:
     claims: Sequence[Claim] = ()
     picks: Callable[[list[Method]], list[Method]] | None = None
     """Its methods among those of the main study. With none, the question is left out."""
-    is_study: bool = False
-    """It shows the study of its name, and is built with that target."""
+    study: str | None = None
+    """It is built with the target of that study, and not with the default one."""
     needs_cohorts: bool = False
     """It is left out where there are no fresh cohorts, as on real data."""
     limit: str | None = None
@@ -65,6 +65,8 @@ class Question:
     """Names from `method_settings` that it fits, whether the main study does or not."""
     refits: Literal["main", "confirming"] | None = None
     """It fits the picked methods again, on the rows of that run and at their chosen C."""
+    downloads: Sequence[str] = ()
+    """The public files that it reads."""
     code: Sequence[str] = ()
     """Further files or folders of the package that `run.py` uses."""
 

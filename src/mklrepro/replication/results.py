@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from mklrepro.protocol.scores import read_rows, read_scores
+from mklrepro.protocol.scores import SWEPT, read_rows, read_scores
 from mklrepro.replication.config import ReplicationConfig
-from mklrepro.replication.plan import COHORTS, Plan
+from mklrepro.replication.plan import COHORTS, Plan, Run
 from mklrepro.report.labels import Labels
 
 YARDSTICKS = {"majority": "Majority class", "best": "Best possible"}
@@ -43,6 +43,11 @@ class Results:
 
     def study(self, name: str) -> pd.DataFrame:
         return read_scores(self.folder / "studies" / f"{name}.csv")
+
+    def scores_of(self, run: Run) -> pd.DataFrame:
+        """A study's rows, or those of one point of its sweep."""
+        rows = self.study(run.name.partition("@")[0])
+        return rows[rows[SWEPT] == run.swept] if run.swept else rows
 
     def experiment(self, name: str) -> pd.DataFrame:
         return read_rows(self.folder / "experiments" / f"{name}.csv")

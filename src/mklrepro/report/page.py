@@ -1,7 +1,7 @@
 """report.html: one page that needs no other file."""
 
 import base64
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import jinja2
@@ -38,6 +38,7 @@ class JudgedClaim:
     test: str
     exhibit: str
     verdicts: list[Verdict]
+    on_real_data: list[Verdict] = field(default_factory=list)
 
 
 @dataclass

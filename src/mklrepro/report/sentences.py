@@ -21,7 +21,7 @@ _OPENINGS = {
     HOLDS: ("All {total} comparisons bear it out; in the closest, ", ""),
     FAILS: ("{count} of {total} comparisons go against it; in the clearest, ", ""),
     INCONCLUSIVE: (
-        "The repeats leave {count} of {total} comparisons open; in one, ",
+        "{count} of {total} comparisons stay open; in one, ",
         "Undecided: ",
     ),
 }
@@ -63,13 +63,14 @@ def clause(test: Test) -> str:
     is_turned = bool(words.opposite) and found.effect < 0
     after = words.opposite if is_turned else words.after
     text = f"{words.before} {_size(found, is_turned)} {after}".strip()
+    units = "tables" if comparison.ranked else "repeats"
     if not np.isnan(found.low):
         low, high = (-found.high, -found.low) if is_turned else (found.low, found.high)
         text += f" (95% interval {number(low)} to {number(high)})"
     elif found.is_calculation:
-        text += f" (the same in all {found.repeats} repeats)"
+        text += f" (the same in all {found.repeats} {units})"
     else:
-        text += " (a test needs three repeats)"
+        text += f" (a test needs {comparison.fewest} {units})"
     if comparison.limit is not None:
         side = "under" if comparison.below else "over"
         return f"{text}, and the claim needs {side} {comparison.limit:g}"

@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import stats
 
+from mklrepro.report.ranks import FEWEST, SignedRanks
+
 LEVEL = 0.05
 RATIO = "×"
 # The least effect that matters, by unit.
@@ -32,6 +34,7 @@ class Comparison:
     A claim that names a size itself sets `limit`, which the mean must pass (or stay `below`).
     `overlap` is test rows / training rows for test scores from splits of the same data.
     `at_least` and `at_most` say that some of the values are bounds, from fits that were stopped.
+    With `ranked` there is one value per data set, and signed ranks take the place of the mean.
     """
 
     name: str
@@ -43,6 +46,12 @@ class Comparison:
     at_least: bool = False
     at_most: bool = False
     wording: Wording | None = None
+    ranked: bool = False
+
+    @property
+    def fewest(self) -> int:
+        """The values that a test needs. Two counts agree too easily, and would look certain."""
+        return FEWEST if self.ranked else 3
 
     @property
     def needs(self) -> float:
@@ -72,7 +81,7 @@ class Estimate:
 
     @property
     def is_calculation(self) -> bool:
-        return self.repeats > 2 and bool(np.isnan(self.low))
+        return self.repeats >= self.comparison.fewest and bool(np.isnan(self.low))
 
     @property
     def is_ahead(self) -> bool:
@@ -91,24 +100,46 @@ def estimate(comparison: Comparison) -> Estimate:
     there, back = (np.log, np.exp) if comparison.unit == RATIO else (np.asarray, np.asarray)
     values = np.asarray(comparison.values, float)
     values, side = there(values[~np.isnan(values)]), -1 if comparison.below else 1
-    n, mean = len(values), values.mean() if len(values) else np.nan
-    leads = side * (values - there(comparison.needs))
-    lead, short = side * (mean - there(comparison.needs)), side * (there(comparison.margin) - mean)
-    reach, t_lead, t_short = np.nan, 0.0, 0.0
-    if n > 2 and np.ptp(values) <= 1e-12 * np.abs(values).max():
-        t_lead, t_short = (np.inf, -np.inf) if lead > 0 else (-np.inf, np.inf)
-    elif n > 2:  # Two counts agree too easily, and would then look certain.
-        error = np.sqrt((1 / n + comparison.overlap) * values.var(ddof=1))
-        reach, t_lead, t_short = (
-            stats.t.ppf(1 - LEVEL / 2, n - 1) * error,
-            lead / error,
-            short / error,
-        )
+    needs, margin = float(there(comparison.needs)), float(there(comparison.margin))
+    n, centre = len(values), values.mean() if len(values) else np.nan
+    if n < comparison.fewest:
+        found = _Found(centre, np.nan, np.nan, 0.0, 0.0)
+    elif np.ptp(values) <= 1e-12 * np.abs(values).max():
+        t = np.inf if side * (centre - needs) > 0 else -np.inf
+        found = _Found(centre, np.nan, np.nan, t, -t)
+    elif comparison.ranked:
+        found = _by_ranks(values, needs, margin, side)
+    else:
+        found = _by_mean(values, needs, margin, side, comparison.overlap)
     may_be_better, may_be_worse = (comparison.at_least, comparison.at_most)[::side]
-    t_lead = min(t_lead, 0.0) if may_be_worse else t_lead
-    t_short = min(t_short, 0.0) if may_be_better else t_short
-    effect, low, high = map(float, back([mean, mean - reach, mean + reach]))
-    return Estimate(comparison, effect, low, high, n, int((leads > 0).sum()), t_lead, t_short)
+    t_lead = min(found.t_lead, 0.0) if may_be_worse else found.t_lead
+    t_short = min(found.t_short, 0.0) if may_be_better else found.t_short
+    effect, low, high = map(float, back(found[:3]))
+    wins = int((side * (values - needs) > 0).sum())
+    return Estimate(comparison, effect, low, high, n, wins, t_lead, t_short)
+
+
+class _Found(NamedTuple):
+    centre: float
+    low: float
+    high: float
+    t_lead: float
+    t_short: float
+
+
+def _by_mean(values: np.ndarray, needs: float, margin: float, side: int, overlap: float) -> _Found:
+    n, mean = len(values), values.mean()
+    error = np.sqrt((1 / n + overlap) * values.var(ddof=1))
+    reach = stats.t.ppf(1 - LEVEL / 2, n - 1) * error
+    lead, short = side * (mean - needs), side * (margin - mean)
+    return _Found(mean, mean - reach, mean + reach, lead / error, short / error)
+
+
+def _by_ranks(values: np.ndarray, needs: float, margin: float, side: int) -> _Found:
+    """Each p-value is given as the t that has it."""
+    ranks = SignedRanks(values)
+    tails = [ranks.p_beyond(needs, side), ranks.p_beyond(margin, -side)]
+    return _Found(ranks.centre, *ranks.interval(LEVEL), *stats.t.isf(tails, len(values) - 1))
 
 
 def holm(p: np.ndarray) -> np.ndarray:

@@ -55,7 +55,7 @@ def _default_reference() -> Path:
 
 def _turned_verdicts(run: Path, base: Path) -> Iterator[str]:
     """Print each verdict that differs, and yield its name."""
-    for name in ("tables/claims.csv", "tables/controls.csv"):
+    for name in ("tables/claims.csv", "tables/controls.csv", "tables/real_claims.csv"):
         if (run / name).exists() and (base / name).exists():
             ours, theirs = read_verdicts(run / name), read_verdicts(base / name)
             shared = [claim for claim in ours if claim in theirs]

@@ -11,7 +11,7 @@ import numpy as np
 from mklrepro.compiled import compiled
 from mklrepro.kernels.bank import Bank
 from mklrepro.mkl.problem import Problem, Solution, balanced, certify
-from mklrepro.mkl.solvers import interior_point
+from mklrepro.mkl.solvers import SVM_TALLY, interior_point
 
 
 def solve_svm(problem: Problem, K: np.ndarray, start: np.ndarray, tol: float) -> Solution:
@@ -22,11 +22,13 @@ def solve_svm(problem: Problem, K: np.ndarray, start: np.ndarray, tol: float) ->
     errors = y - K @ v
     low, high = np.minimum(y * C, 0), np.maximum(y * C, 0)
     violation = tol
+    SVM_TALLY["solves"] += 1
     while violation > 1e-13 and smo(K, v, errors, low, high, violation, 200 * len(y)):
         solution = certify(single, balanced(single, y * v), np.ones(1), (y - errors)[None])
         if solution.gap <= tol:
             return solution
         violation /= 10
+    SVM_TALLY["fallbacks"] += 1
     # Pairwise steps crawl on a low-rank kernel at large C; a baseline must not lose for that.
     return interior_point.solve(single, tol)
 

@@ -1,11 +1,11 @@
 """Every claim and control that the plan can judge, with its verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mklrepro.protocol.samples import NEW_PATIENTS
 from mklrepro.protocol.scores import VARIANTS
-from mklrepro.replication.question import Claim
+from mklrepro.replication.question import Claim, Question
 from mklrepro.replication.results import Results
 from mklrepro.report import rules, sentences
 from mklrepro.report.rules import Finding
@@ -38,15 +38,20 @@ class Judged:
     def source_counts(self) -> str:
         found = [t.estimate for f in self.source_findings if not f.part.aside for t in f.tests]
         ahead, wins = sum(e.is_ahead for e in found), sum(e.wins for e in found)
-        return (
-            f"{ahead} of {len(found)} means and {wins:,} of {sum(e.repeats for e in found):,}"
-            " paired repeats are on its side"
+        total = sum(e.repeats for e in found)
+        averages, pairs = (
+            ("medians", "tables") if found[0].comparison.ranked else ("means", "repeats")
         )
+        counts = f"{ahead} of {len(found)} {averages} and {wins:,} of {total:,} paired {pairs}"
+        return f"{counts} are on its side"
 
 
-def verdicts(results: Results) -> list[Judged]:
-    """In the order of the claims' ids, with A9 before A10."""
-    return sorted(_judged(results), key=lambda j: (j.claim.id[0], len(j.claim.id), j.claim.id))
+def verdicts(results: Results, studies: Sequence[str] = ()) -> list[Judged]:
+    """Those of the default target and of `studies`, in the order of their ids: A9 before A10."""
+    plan = results.plan
+    questions = [*plan.questions, *(q for study in studies for q in plan.questions_of(study))]
+    found = [judged for question in questions for judged in verdicts_on(question, results)]
+    return sorted(found, key=lambda j: (j.claim.id[0], len(j.claim.id), j.claim.id))
 
 
 def how_judged(results: Results) -> str:
@@ -69,14 +74,13 @@ def how_judged(results: Results) -> str:
     )
 
 
-def _judged(results: Results) -> Iterator[Judged]:
+def verdicts_on(question: Question, results: Results) -> Iterator[Judged]:
     proposed = results.labels.method(results.plan.main.proposed or "")
-    for question in results.plan.questions:
-        for evidence in question.load("judge")(results) if question.claims else []:
-            if findings := rules.find(evidence.parts):
-                text = evidence.claim.text.replace("{proposed}", proposed)
-                variant = VARIANTS.get(evidence.variant, evidence.variant)
-                claim, source = evidence.claim._replace(text=text), rules.find(evidence.as_source)
-                yield Judged(
-                    question.name, claim, variant, evidence.note, findings, source or findings
-                )
+    for evidence in question.load("judge")(results) if question.claims else []:
+        if findings := rules.find(evidence.parts):
+            claim = evidence.claim._replace(
+                text=evidence.claim.text.replace("{proposed}", proposed)
+            )
+            variant = VARIANTS.get(evidence.variant, evidence.variant)
+            source = rules.find(evidence.as_source) or findings
+            yield Judged(question.name, claim, variant, evidence.note, findings, source)

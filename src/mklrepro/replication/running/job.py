@@ -25,7 +25,7 @@ class Splits(NamedTuple):
 
 
 class ExperimentJob(NamedTuple, Generic[Settings]):
-    """`tol` is the gap at which MKL is timed."""
+    """`tol` is the gap at which MKL is timed. `files` are its downloads, once the job starts."""
 
     name: str
     seed: int
@@ -34,6 +34,7 @@ class ExperimentJob(NamedTuple, Generic[Settings]):
     code: str
     splits: Splits | None = None
     tol: float | None = None
+    files: Sequence[str] = ()
 
 
 def run_experiment(job: ExperimentJob[Any], inputs: dict[str, Any], out: str) -> None:
@@ -45,5 +46,7 @@ def run_experiment(job: ExperimentJob[Any], inputs: dict[str, Any], out: str) ->
         run = QUESTIONS[job.name].load("run")
     if job.splits:
         job = job._replace(splits=job.splits._replace(**inputs))
+    else:
+        job = job._replace(files=list(inputs.values()))
     with threadpool_limits(1):  # Again, for the libraries that the import has just loaded.
         write_rows(pd.DataFrame(run(job)), out)

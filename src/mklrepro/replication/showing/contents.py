@@ -27,7 +27,9 @@ def page(results: Results, studies: list[str]) -> Page:
 
 
 def _sections(results: Results, studies: list[str]) -> dict[str, list[Exhibit]]:
-    tables, figures = {*results.plan.tables, *studies}, {*results.plan.figures, *studies}
+    plan = results.plan
+    tables = {*plan.tables, *(name for study in studies for name in plan.tables_of(study))}
+    figures = {*plan.figures, *(name for study in studies for name in plan.figures_of(study))}
     headings = {name: question.section for name, question in QUESTIONS.items()}
     headings |= {name: "Further studies" for name in studies if name not in QUESTIONS}
     sections: dict[str, list[Exhibit]] = {}
@@ -44,15 +46,17 @@ def _sections(results: Results, studies: list[str]) -> dict[str, list[Exhibit]]:
 
 def _claims(results: Results) -> list[JudgedClaim]:
     claims: dict[str, JudgedClaim] = {}
-    for judged in verdicts(results):
+    for judged in verdicts(results, results.studies):
         shown = JudgedClaim(**judged.claim._asdict(), exhibit=judged.question, verdicts=[])
-        claims.setdefault(shown.id, shown).verdicts.append(_verdict(judged))
+        shown = claims.setdefault(shown.id, shown)
+        is_real = judged.question == "real_claims"
+        (shown.on_real_data if is_real else shown.verdicts).append(_verdict(judged))
     return list(claims.values())
 
 
 def _verdict(judged: Judged) -> Verdict:
     parts = [Remark(f.part.name, f.outcome, part_sentence(f)) for f in judged.findings]
-    notes = [f"As the source judged, by means: {judged.as_source}; {judged.source_counts}."]
+    notes = [f"As the source judged, with no test: {judged.as_source}; {judged.source_counts}."]
     if judged.note:
         notes.append(judged.note)
     return Verdict(

@@ -20,12 +20,16 @@ def figure(results: Results, name: str) -> Any:
     from mklrepro.report.style import use_style
 
     use_style()
-    if name in results.config.studies:
-        return study_figure(results, name, table(results, name).data)
-    return QUESTIONS[name].load("plot")(results)
+    if _has_own_plot(name):
+        return QUESTIONS[name].load("plot")(results)
+    return study_figure(results, name, table(results, name).data)
 
 
 def caption(results: Results, name: str) -> str | None:
-    if name in results.config.studies:
-        return "The table above, drawn. Bars are ± one standard deviation over the repeats."
-    return QUESTIONS[name].load("plot").__doc__
+    if _has_own_plot(name):
+        return QUESTIONS[name].load("plot").__doc__
+    return "The table above, drawn. Bars are ± one standard deviation over the repeats."
+
+
+def _has_own_plot(name: str) -> bool:
+    return name in QUESTIONS and QUESTIONS[name].has("plot")

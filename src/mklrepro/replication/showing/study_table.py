@@ -32,7 +32,9 @@ def study_table(
 
 
 def study_summary(scores: pd.DataFrame, **measures: str) -> pd.DataFrame:
-    scores = scores.assign(**{c: 100 * scores[c] for c in ("accuracy", "recall", "precision")})
+    scores = scores.assign(
+        **{c: 100 * scores[c] for c in ("accuracy", "auc", "recall", "precision")}
+    )
     measures = {"accuracy": ACCURACY, "kernels_selected": KERNELS, **measures}
     measures = {column: name for column, name in measures.items() if scores[column].notna().any()}
     keys = [key for key in ("dataset", SWEPT, "method") if key in scores]
@@ -46,7 +48,7 @@ def compared(
 ) -> Table:
     """The summary, with each method's difference in accuracy from the proposed one."""
     keys = _keys(summary)
-    parts = list(_by_run(results, study))
+    parts = [(run, results.scores_of(run)) for run in results.plan.runs(study)]
     leads = pd.concat(
         differences.differences(run, rows).assign(**{SWEPT: run.swept}) for run, rows in parts
     )
@@ -80,12 +82,6 @@ def value_text(swept: str) -> str:
 
 def _keys(summary: pd.DataFrame) -> list[str]:
     return list(summary.columns[: summary.columns.get_loc("measure")])
-
-
-def _by_run(results: Results, study: str) -> Iterator[tuple[Run, pd.DataFrame]]:
-    scores = results.study(study)
-    for run in results.plan.runs(study):
-        yield run, scores[scores[SWEPT] == run.swept] if run.swept else scores
 
 
 def _verdicts(parts: list[tuple[Run, pd.DataFrame]]) -> Iterator[dict]:

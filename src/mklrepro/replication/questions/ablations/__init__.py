@@ -2,4 +2,4 @@
 
 from mklrepro.replication.question import Question
 
-QUESTION = Question(name="ablations", section="Ablations", is_study=True)
+QUESTION = Question(name="ablations", section="Ablations", study="ablations")

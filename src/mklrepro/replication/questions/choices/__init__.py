@@ -2,4 +2,4 @@
 
 from mklrepro.replication.question import Question
 
-QUESTION = Question(name="choices", section="Does it depend on our choices?", is_study=True)
+QUESTION = Question(name="choices", section="Does it depend on our choices?", study="choices")

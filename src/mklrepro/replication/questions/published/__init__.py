@@ -2,4 +2,4 @@
 
 from mklrepro.replication.question import Question
 
-QUESTION = Question(name="published", section="A published table, regenerated", is_study=True)
+QUESTION = Question(name="published", section="Published results, regenerated", study="published")

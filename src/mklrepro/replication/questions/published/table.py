@@ -31,7 +31,8 @@ def table(results: Results) -> Table:
             near += list(abs(means - figures[0][0]) <= figures[0][1])
         parts.append(rows)
     caption = (
-        "Table 1 of the SimpleMKL paper (JMLR 9, 2008), regenerated under its protocol. Our"
+        "Table 1 of the SimpleMKL paper (JMLR 9, 2008), regenerated under its protocol for four"
+        " of its five data sets. Our"
         f" SimpleMKL's accuracy is within one published standard deviation in {sum(near)} of"
         f" {len(near)} rows. Random-kernel MKL has its own kernels and a cross-validated C."
     )

@@ -2,4 +2,4 @@
 
 from mklrepro.replication.question import Question
 
-QUESTION = Question(name="real", section="Does it depend on the data?", is_study=True)
+QUESTION = Question(name="real", section="Does it depend on the data?", study="real")
