@@ -38,7 +38,7 @@ def measure() -> Iterator[dict]:
         for name, runs in times.items():
             row = {"data": data, "rows": len(y), "model": name, "seconds": min(runs)}
             yield row | {"× ours": min(runs) / min(times["Perceptron"])}
-        seconds, megabytes = probe_fit(
+        seconds, megabytes, *_ = probe_fit(
             KernelPerceptron(max_iter=1), X[:50_000], y[:50_000], 600, 1e5
         )
         row = {"data": data, "rows": 50_000, "model": "KernelPerceptron, one run of 1 epoch"}

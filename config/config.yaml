@@ -48,7 +48,7 @@ protocol:
   search_tol: 1e-2
   tol: 1e-5
   selection_threshold: 1e-4
-  repeats_per_job: 25
+  repeats_per_job: 50
   fresh_cohorts: false
 
 kernels:
@@ -56,7 +56,7 @@ kernels:
   parameter_is: sigma
   scale: variance
 
-probes: {repeats: 5, tol: 1e-2, max_seconds: 120, max_megabytes: 4000}
+probes: {repeats: 5, tol: 1e-2, max_seconds: 30, max_megabytes: 4000}
 
 dataset_settings:
   lymph_nodes: {source: lymph_nodes, label: Lymph nodes (synthetic), n_samples: 1000, scenario: clinical}
@@ -212,7 +212,7 @@ studies:
   choices:
     datasets: [lymph_nodes]
     methods: [random_mkl, simple_mkl, lp_mkl]
-    protocol: {train_ratios: [0.5], repeats: 50, repeats_per_job: 50, fresh_cohorts: true}
+    protocol: {train_ratios: [0.5], repeats: 50, fresh_cohorts: true}
     variants:
       gamma for sigma: {kernels: {parameter_is: gamma}}
       kernels of unit trace: {kernels: {scale: trace}}
@@ -237,7 +237,7 @@ studies:
     methods:
       [random_mkl, draw_2, draw_3, draw_4, nodes_100, nodes_10, nodes_3, nodes_1, one_width,
        simple_mkl, p_1_25, p_2, p_4, mean_kernel, logistic, rbf_svm, boosting]
-    protocol: {train_ratios: [0.5], repeats: 20, repeats_per_job: 20}
+    protocol: {train_ratios: [0.5], repeats: 20}
   published:
     datasets: [liver, pima, ionosphere, sonar]
     methods: [table1_optimum, table1_published, random_mkl]

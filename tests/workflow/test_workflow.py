@@ -54,7 +54,7 @@ def both(*files):
         ("methods: [random_mkl,perceptron,svm]", both("svm/0-1")),
         ("methods: [perceptron]", set()),
         (
-            "protocol: {repeats: 12}",
+            "protocol: {repeats: 12, repeats_per_job: 10}",
             both("random_mkl/2-9", "random_mkl/10-11", "perceptron/2-9", "perceptron/10-11"),
         ),
         ("protocol: {repeats: 1}", set()),

@@ -8,6 +8,8 @@ rule fit:
         f"{OUT}/logs/fit/{{run}}/{{dataset}}/{{method}}/{{first}}-{{last}}.log",
     benchmark:
         f"{OUT}/benchmarks/fit/{{run}}/{{dataset}}/{{method}}/{{first}}-{{last}}.tsv"
+    # The long jobs start first, so that no core idles at the end.
+    priority: lambda wildcards: 2 * plan.run(wildcards.run).methods[wildcards.method].is_mkl
     conda:
         ENVIRONMENT
     resources:
@@ -55,7 +57,6 @@ rule experiment:
         f"{OUT}/experiments/{{experiment}}.csv",
     log:
         f"{OUT}/logs/experiment/{{experiment}}.log",
-    # The longest job is one of these, so they start first.
     priority: 1
     conda:
         ENVIRONMENT

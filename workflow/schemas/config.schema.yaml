@@ -123,7 +123,7 @@ $defs:
         default: {repeats: 3, rows: 2000}
       order:
         $ref: '#/$defs/mklrepro__replication__questions__order__Settings'
-        default: {orders: 10, repeats: 20, rows: 2000}
+        default: {orders: 10, repeats: 15, rows: 2000}
       projectron_size:
         $ref: '#/$defs/mklrepro__replication__questions__projectron_size__Settings'
         default: {repeats: 10, rows: 10000}
@@ -134,7 +134,7 @@ $defs:
         $ref: '#/$defs/mklrepro__replication__questions__size__Settings'
         default:
           dimensions: [2, 10]
-          repeats: 10
+          repeats: 5
           sizes: [750, 2000, 6000]
       sweep:
         $ref: '#/$defs/mklrepro__replication__questions__sweep__Settings'
@@ -364,7 +364,7 @@ $defs:
     additionalProperties: false
     properties:
       orders: {default: 10, minimum: 2, type: integer}
-      repeats: {default: 20, minimum: 1, type: integer}
+      repeats: {default: 15, minimum: 1, type: integer}
       rows: {default: 2000, minimum: 50, type: integer}
     title: Settings
     type: object
@@ -393,7 +393,7 @@ $defs:
         default: [2, 10]
         items: {minimum: 1, type: integer}
         type: array
-      repeats: {default: 10, minimum: 1, type: integer}
+      repeats: {default: 5, minimum: 1, type: integer}
       sizes:
         default: [750, 2000, 6000]
         items: {minimum: 50, type: integer}
@@ -461,12 +461,12 @@ properties:
         repeats: 5
         rows: 4000
       multiple_features: {repeats: 3, rows: 2000}
-      order: {orders: 10, repeats: 20, rows: 2000}
+      order: {orders: 10, repeats: 15, rows: 2000}
       projectron_size: {repeats: 10, rows: 10000}
       scale: {C: 1.0, max_megabytes: 100.0, max_rows: 1024000, max_seconds: 120.0, repeats: 3, rows: 125}
       size:
         dimensions: [2, 10]
-        repeats: 10
+        repeats: 5
         sizes: [750, 2000, 6000]
       sweep:
         coef0s: [0.0, 1.0, 10.0, 100.0, 1000.0]

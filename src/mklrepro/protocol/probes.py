@@ -23,6 +23,7 @@ from mklrepro.mkl.solvers import SVM_TALLY
 
 # The `solver` behind each of the two variants in which MKL is measured.
 SOLVERS = {"published": "published", "engineered": "auto"}
+_WARM: set[tuple[type, bool]] = set()
 
 
 class Cost(NamedTuple):
@@ -38,7 +39,6 @@ def probe(
     work: Callable[[], Any], warm_up: Callable[[], Any] = lambda: None, max_seconds: float = 0
 ) -> Cost:
     """`warm_up` runs first and is not counted: it takes imports and compilation."""
-    warm_up()
     receiver, sender = multiprocessing.Pipe(duplex=False)
     child = multiprocessing.get_context("fork").Process(
         target=_measure, args=(work, warm_up, max_seconds, sender)
@@ -60,6 +60,10 @@ def probe_fit(
     least = dense_megabytes(estimator, X) if is_dense else 0.0
     if least > max_megabytes:
         return Cost(0.0, least, stopped=True)
+    # Once here too, or every child would have to load the same modules and loops.
+    if (kind := (type(estimator), is_dense)) not in _WARM:
+        _warm_up(estimator, X, y)
+        _WARM.add(kind)
     cost = probe(
         lambda: _counted_fit(estimator, X, y), lambda: _warm_up(estimator, X, y), max_seconds
     )

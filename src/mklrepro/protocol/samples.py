@@ -1,5 +1,6 @@
 """The rows of one repeat: a split of the data set, or a fresh cohort and new patients."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from mklrepro.protocol.splits import Split, seed_for
 
 NEW_PATIENTS = 20_000
 COHORT_SIZE = 1000
+_simulate = lru_cache(1)(simulate_lymph_nodes)
 
 
 class Sample(NamedTuple):
@@ -39,7 +41,7 @@ def draw(data: Dataset, split: Split, stratify: bool, cohort: DatasetSettings | 
         return Sample(data, train, test, data.y[test])
     size = cohort.n_samples or COHORT_SIZE
     seed = seed_for(split.seed, split.dataset, "cohort", split.repeat)
-    data = simulate_lymph_nodes(size + NEW_PATIENTS, seed, cohort.scenario, cohort.noise_indicators)
+    data = _simulate(size + NEW_PATIENTS, seed, cohort.scenario, cohort.noise_indicators)
     assert data.probability is not None
     train, _ = split.rows(data.y[:size], stratify)
     return Sample(data, train, np.arange(size, len(data.y)), data.probability[size:])

@@ -10,7 +10,7 @@ from mklrepro.replication.running.learners import KEYS, LIMIT, PAIRS, SECTION, R
 
 
 class Settings(RepeatsAndRows):
-    repeats: Count = 20
+    repeats: Count = 15
     orders: Annotated[int, Field(ge=2)] = 10
 
 

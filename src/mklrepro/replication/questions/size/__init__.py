@@ -8,7 +8,7 @@ from mklrepro.replication.running.learners import KEYS, LIMIT, PLAIN, SECTION, T
 
 
 class Settings(Section):
-    repeats: Count = 10
+    repeats: Count = 5
     sizes: OneOrMore[Rows] = Field(default=[750, 2000, 6000])
     dimensions: Different[Count] = Field(default=[2, 10])
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.metrics.pairwise import polynomial_kernel
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 from sklearn.utils import gen_batches
+from sklearn.utils.extmath import safe_sparse_dot
 
 from mklrepro.replication.questions.size import Settings
 from mklrepro.replication.running.job import ExperimentJob
@@ -45,11 +45,11 @@ def run(job: ExperimentJob[Settings]) -> Iterator[dict]:
 
 def _predict(model: Any, X: Any) -> np.ndarray:
     """One routine for both, so that its time depends on the model and not on whose code it is."""
-    shape = {"degree": model.degree, "gamma": model.gamma, "coef0": model.coef0}
-    stored, coefficients = model.support_vectors_, model.dual_coef_.T
-    batches = gen_batches(X.shape[0], _BATCH_ROWS)
-    sums = np.vstack([polynomial_kernel(X[b], stored, **shape) @ coefficients for b in batches])
+    stored, coefficients, sums = model.support_vectors_.T, model.dual_coef_.T, []
+    for batch in gen_batches(X.shape[0], _BATCH_ROWS):
+        products = safe_sparse_dot(X[batch], stored, dense_output=True)
+        sums.append((model.gamma * products + model.coef0) ** model.degree @ coefficients)
     intercept = (
         model.intercept_ if isinstance(model, SVC) else model.fit_intercept * coefficients.sum()
     )
-    return (sums[:, 0] + intercept > 0).astype(int)
+    return (np.vstack(sums)[:, 0] + intercept > 0).astype(int)
