@@ -2,7 +2,7 @@
 # The paper's protocol. docs/config.md explains every key.
 version: 1
 output: results/paper
-seed: 1
+seed: 20261226
 
 # What to run. The settings of each name follow below. Claims A1 to A5 use the first data set.
 datasets: [lymph_nodes, breast_cancer]
@@ -230,7 +230,7 @@ studies:
     methods:
       [random_mkl, simple_mkl, group_lasso_mkl, lp_mkl, averaged_perceptron,
        averaged_kernel_perceptron, svm, logistic, boosting]
-    protocol: {train_ratios: [0.7], repeats: 5}
+    protocol: {train_ratios: [0.7], repeats: 10}
     probed_repeats: 1
   ablations:
     datasets: [lymph_nodes]

@@ -129,6 +129,17 @@ def test_other_settings_are_named_and_may_give_another_verdict(copy, capsys):
     assert "has another verdict on A1." in out
 
 
+def test_missing_evidence_is_named_and_unmatched_evidence_fails(copy, capsys):
+    (copy / "tables/claims.csv").unlink()
+    (copy / "studies/cohorts.csv").unlink()
+    assert verify(copy) == 0
+    assert capsys.readouterr().out.endswith("in part: studies/cohorts.csv, tables/claims.csv.\n")
+    rows = pd.read_csv(copy / "experiments/scale.csv")
+    rows.assign(rows=7 * rows["rows"] + 1).to_csv(copy / "experiments/scale.csv", index=False)
+    assert verify(copy) == 1
+    assert "scale.csv has no row in common" in capsys.readouterr().err
+
+
 def test_two_folders_of_format_1_are_checked(tmp_path, capsys):
     stored = Path(__file__).with_name("folder_1")
     run = shutil.copytree(stored, tmp_path / "run")

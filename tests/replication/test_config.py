@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from mklrepro.replication.config import RESERVED, schema
-from mklrepro.replication.jobs import load_plan
+from mklrepro.replication.jobs import Jobs, load_plan
 
 ROOT = Path(__file__).parents[2]
 
@@ -29,6 +29,7 @@ def sweep(key, *values):
         ({"protocol": {"ties": "both"}}, "must be 'smallest' or 'largest'"),
         ({"experiment_settings": {"order": {"size": 3}}}, "experiment_settings.order.size is"),
         ({"dataset_settings": {"mine": {"source": "table"}}}, "needs the keys path and target"),
+        ({"protocol": {"scoring": "neg_log_loss"}}, "scoring: The scorer 'neg_log_loss' needs"),
         ({"version": 2}, "version must be 1"),
         ({"claims": {"proposed": "ours"}}, "claims.proposed: 'ours' is unknown"),
         (svm(estimator="SVC"), "method_settings.svm.estimator"),
@@ -68,6 +69,17 @@ def test_an_added_method_is_no_baseline_until_the_config_names_it():
     assert load_plan(methods).main.baselines == ["simple_mkl"]
     named = load_plan(methods | {"claims": {"proposed": "one_width", "baselines": ["random_mkl"]}})
     assert (named.main.proposed, named.main.baselines) == ("one_width", ["random_mkl"])
+
+
+def test_each_open_choice_changes_the_fits():
+    jobs = Jobs(plan := load_plan({}))
+    runs = [plan.cohorts, *plan.runs("choices")]
+    fits = [
+        [jobs.fit(run.name, "lymph_nodes", m, range(1)) for m in ("random_mkl", "lp_mkl")]
+        for run in runs
+    ]
+    seen = [[(fit.method, fit.procedure.scoring) for fit in pair] for pair in fits]
+    assert len(seen) == 7 and all(seen.count(settings) == 1 for settings in seen)
 
 
 def test_the_schema_for_editors_is_current():

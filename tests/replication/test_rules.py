@@ -136,13 +136,20 @@ def test_perceptron_rules(sign, expected):
     check("size", rows, kernel, **dict.fromkeys(["stored", "seconds", "predict_seconds"], twice))
     rows = grid(method=[KERNEL, CACHED], duplicates=[0.9], epochs=[5])
     check("cache", rows, kernel, seconds=lambda r, x: 1.2 ** kernel(r) / np.exp(x))
-    rows = grid(method=[KERNEL, "expanded_perceptron"], degree=[2], words=[9], predict_seconds=[0])
-    check("expansion", rows, kernel, seconds=up)
+    rows = grid(method=[KERNEL, "expanded_perceptron"], degree=[2, 3], words=[9])
+    check("expansion", rows, kernel, seconds=up, predict_seconds=up, megabytes=up)
     rows = grid(dataset=["digits"], method=[PLAIN, "budget_perceptron", "projectron"], setting=[1])
     rows["stored"] = 10 * 2 ** kernel(rows)
     check("budget", rows, kernel, accuracy=up, predict_seconds=up)
     rows = grid(dataset=["digits"], coef0=[0, 10], training_accuracy=[1])
     check("sweep", rows, lambda r: r.coef0 > 0, alignment=up, accuracy=up)
+
+
+def test_an_underfitted_rival_does_not_show_overfitting():
+    rows = grid(dataset=["language"], coef0=[0, 1, 1000])
+    rows["accuracy"] = rows.coef0.map({0: 0.87, 1: 0.86, 1000: 0.73}) + rows.wobble
+    rows["training_accuracy"] = rows.coef0.map({0: 1, 1: 1, 1000: 0.75})
+    assert verdicts("sweep", rows.assign(alignment=rows.coef0)) == [IN_PART]
 
 
 def test_a_kernel_that_helps_on_one_kind_of_data_holds_in_part():

@@ -81,6 +81,20 @@ def test_the_sentence_gives_the_side_and_the_size():
     )
 
 
+def test_a_tie_is_not_worded_as_a_loss_and_the_leads_are_told():
+    words = Wording("ours is", "points ahead", "points behind")
+    tie, slight = (lead(mean, wording=words) for mean in (-0.1, 0.5))
+    assert sentence(find([Part("accuracy", [slight, tie])])) == (
+        "It fails in 1 of 2 comparisons; in the worst, ours is -0.1 points ahead (95% interval"
+        " -0.387 to 0.187), so its lead, if any, is below the margin of 1; it holds in 1, by less"
+        " than the margin."
+    )
+
+
+def test_the_closest_comparison_is_the_smallest_and_not_the_noisiest():
+    assert "is 2 points" in sentence(find([Part("accuracy", [lead(2, sd=0.1), lead(9, sd=9)])]))
+
+
 def draws(kind, size, rng):
     """50 paired repeats, whose true effect is `size` margins. Also their usual sd, on its scale."""
     if kind == "accuracy":

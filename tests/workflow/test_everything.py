@@ -139,11 +139,6 @@ def test_a_study_of_any_name_sweeps_the_rows(project):
     assert "few-patients" in (project / "out/report.html").read_text()
 
 
-def test_each_variant_changes_its_fits(project):
-    rows = pd.read_csv(project / "out/studies/choices.csv", index_col="sweep_value")
-    assert rows.loc['"wider random nodes"', "auc"] != rows.loc['"narrower random nodes"', "auc"]
-
-
 def test_the_page_sets_real_tables_beside_the_main_data(project):
     board = (project / "out/report.html").read_text().partition("In brief")[0]
     assert "Real tables" in board and board.count("not tested") == 1

@@ -9,6 +9,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import get_scorer
 
 from mklrepro.data.labels import choose_classes
+from mklrepro.errors import InputError
 
 
 class _Decided(ClassifierMixin, BaseEstimator):
@@ -22,6 +23,11 @@ class _Decided(ClassifierMixin, BaseEstimator):
 
     def predict(self, decisions: np.ndarray) -> np.ndarray:
         return self.classes_[choose_classes(decisions)]
+
+
+def require_no_probabilities(name: str) -> None:
+    if getattr(get_scorer(name), "_response_method", None) == "predict_proba":
+        raise InputError(f"The scorer {name!r} needs probabilities, which MKL does not give.")
 
 
 def named_score(

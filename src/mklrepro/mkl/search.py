@@ -19,7 +19,7 @@ from mklrepro.errors import InputError
 from mklrepro.kernels.bank import Subset
 from mklrepro.mkl.base import POSITIVE, BaseMKL, Training
 from mklrepro.mkl.problem import Solution
-from mklrepro.mkl.scoring import named_score, weighted_score
+from mklrepro.mkl.scoring import named_score, require_no_probabilities, weighted_score
 from mklrepro.mkl.solvers.auto import Climb
 from mklrepro.threads import one_thread
 
@@ -85,6 +85,8 @@ class MKLCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         self.Cs_ = np.unique(np.asarray(self.Cs, float))
         if not (len(self.Cs_) and self.Cs_[0] > 0 and np.isfinite(self.Cs_).all()):
             raise InputError(f"Cs must list positive numbers, not {self.Cs!r}.")
+        if isinstance(self.scoring, str):
+            require_no_probabilities(self.scoring)
         model = clone(self.estimator)
         training = model._prepare(X, y, sample_weight)
         folds = self._folds(model, training, y, groups)

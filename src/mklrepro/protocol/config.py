@@ -3,10 +3,11 @@
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
-from sklearn.metrics import get_scorer, get_scorer_names
+from sklearn.metrics import get_scorer_names
 
 from mklrepro.data.public_files import TABLES
 from mklrepro.errors import nearest
+from mklrepro.mkl.scoring import require_no_probabilities
 from mklrepro.protocol.settings import (
     Count,
     FromText,
@@ -43,8 +44,7 @@ class Procedure(Section):
     def _known_scorer(cls, name: str) -> str:
         if name not in (names := get_scorer_names()):
             raise ValueError(f"scikit-learn has no scorer {name!r}. {nearest(name, names)}")
-        if getattr(get_scorer(name), "_response_method", None) == "predict_proba":
-            raise ValueError(f"{name!r} needs probabilities, which MKL does not give.")
+        require_no_probabilities(name)
         return name
 
 

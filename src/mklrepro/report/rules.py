@@ -66,9 +66,9 @@ def verdict(findings: Sequence[Finding], by_means: bool = False) -> str:
 
 
 def least_favourable(tests: Iterable[Test]) -> Test:
-    """The clearest failure, or else the weakest lead."""
+    """The largest failure, or else the smallest lead."""
     order = [FAILS, INCONCLUSIVE, HOLDS]
-    return min(tests, key=lambda test: (order.index(test.outcome), test.estimate.t_lead))
+    return min(tests, key=lambda test: (order.index(test.outcome), test.estimate.lead))
 
 
 def _tests(part: Part, chances: int) -> list[Test]:

@@ -18,12 +18,9 @@ from mklrepro.report.rules import (
 from mklrepro.report.statistics import RATIO, Estimate, Wording
 
 _OPENINGS = {
-    HOLDS: ("All {total} comparisons bear it out; in the closest, ", ""),
-    FAILS: ("{count} of {total} comparisons go against it; in the clearest, ", ""),
-    INCONCLUSIVE: (
-        "{count} of {total} comparisons stay open; in one, ",
-        "Undecided: ",
-    ),
+    HOLDS: ("It holds in {count} of {total} comparisons; in the closest, ", ""),
+    FAILS: ("It fails in {count} of {total} comparisons; in the worst, ", ""),
+    INCONCLUSIVE: ("It is open in {count} of {total} comparisons; in one, ", "Undecided: "),
 }
 
 
@@ -37,7 +34,11 @@ def sentence(findings: Sequence[Finding]) -> str:
         )
     else:
         text = _tally(outcome, [test for finding in counted for test in finding.tests])
-    remarks = [f"{f.part.name} ({f.outcome})" for f in findings if f not in counted]
+    for aside in (f for f in findings if f.part.aside):
+        text += f"; by comparison, {_found(least_favourable(aside.tests).estimate)}"
+    remarks = [
+        f"{f.part.name} ({f.outcome})" for f in findings if not (f in counted or f.part.aside)
+    ]
     remarks += [
         f"{f.part.name} ({f.outcome})"
         for f in counted
@@ -59,26 +60,38 @@ def deciding(findings: Sequence[Finding]) -> Test:
 
 def clause(test: Test) -> str:
     found, comparison = test.estimate, test.estimate.comparison
-    words = comparison.wording or Wording(f"{comparison.name} is", "")
-    is_turned = bool(words.opposite) and found.effect < 0
-    after = words.opposite if is_turned else words.after
-    text = f"{words.before} {_size(found, is_turned)} {after}".strip()
-    units = "tables" if comparison.ranked else "repeats"
-    if not np.isnan(found.low):
-        low, high = (-found.high, -found.low) if is_turned else (found.low, found.high)
-        text += f" (95% interval {number(low)} to {number(high)})"
-    elif found.is_calculation:
-        text += f" (the same in all {found.repeats} {units})"
-    else:
-        text += f" (a test needs {comparison.fewest} {units})"
+    text = _found(found)
     if comparison.limit is not None:
         side = "under" if comparison.below else "over"
         return f"{text}, and the claim needs {side} {comparison.limit:g}"
-    if test.outcome == HOLDS and found.effect < comparison.margin:
+    if test.outcome == HOLDS and _is_slight(found):
         text += f", which is below the margin of {comparison.margin:g}"
     if test.outcome == FAILS and found.high > comparison.needs:
-        text += f", which rules out a lead of the margin, {comparison.margin:g}"
+        text += f", so its lead, if any, is below the margin of {comparison.margin:g}"
     return text
+
+
+def _is_slight(found: Estimate) -> bool:
+    return found.comparison.limit is None and found.effect < found.comparison.margin
+
+
+def _found(found: Estimate) -> str:
+    """A loss is worded as one, unless its interval allows a lead."""
+    comparison = found.comparison
+    words = comparison.wording or Wording(f"{comparison.name} is", "")
+    is_turned = bool(words.opposite) and found.effect < 0 and not found.high > 0
+    after = words.opposite if is_turned else words.after
+    text = f"{words.before} {_size(found, is_turned)} {after}".strip()
+    units = "tables" if comparison.ranked else "repeats"
+    if found.is_calculation:
+        return f"{text} (the same in all {found.repeats} {units})"
+    if np.isnan(found.low):
+        return f"{text} (a test needs {comparison.fewest} {units})"
+    low, high = map(number, (-found.high, -found.low) if is_turned else (found.low, found.high))
+    if comparison.at_least == comparison.at_most:
+        return f"{text} (95% interval {low} to {high})"
+    end = f"from {low}" if comparison.at_least != is_turned else f"up to {high}"
+    return f"{text} (95% interval {end}, as some fits were stopped)"
 
 
 def _size(found: Estimate, is_turned: bool) -> str:
@@ -95,7 +108,12 @@ def _tally(outcome: str, tests: list[Test]) -> str:
     several, single = _OPENINGS[outcome]
     count = sum(test.outcome == outcome for test in tests)
     opening = several.format(count=count, total=len(tests)) if len(tests) > 1 else single
-    return opening + clause(least_favourable(tests))
+    text = opening + clause(least_favourable(tests))
+    held = [test.estimate for test in tests if test.outcome == HOLDS]
+    if held and outcome != HOLDS:
+        text += f"; it holds in {len(held)}"
+        text += ", by less than the margin" if all(map(_is_slight, held)) else ""
+    return text
 
 
 def _counted(findings: Sequence[Finding]) -> list[Finding]:

@@ -91,6 +91,14 @@ class Estimate:
             self.effect < comparison.needs if comparison.below else self.effect > comparison.needs
         )
 
+    @property
+    def lead(self) -> float:
+        """How far the effect lies on the claim's side, in the margins of its unit."""
+        comparison, side = self.comparison, -1 if self.comparison.below else 1
+        if comparison.unit == RATIO:
+            return side * np.log(self.effect / comparison.needs) / np.log(MARGINS[RATIO])
+        return side * (self.effect - comparison.needs) / MARGINS.get(comparison.unit, 1)
+
     def p(self, t: float) -> float:
         """Twice the tail beyond t, so that p < 0.05 is where the 95% interval excludes it."""
         return min(1.0, 2 * stats.t.sf(t, self.repeats - 1)) if self.repeats > 2 else 1.0

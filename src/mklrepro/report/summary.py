@@ -41,4 +41,4 @@ def spread(labels: Labels, cells: pd.DataFrame, across: str) -> pd.DataFrame:
 
 
 def _heading(key: str) -> str:
-    return {"dataset": "Data set"}.get(key, key[0].upper() + key[1:])
+    return {"dataset": "Data set", "train_ratio": "Split"}.get(key, key[0].upper() + key[1:])

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -20,8 +20,16 @@ _RELATIVE = 1e-3
 _ABSOLUTE = defaultdict(lambda: 1e-9, duality_gap=1e-5)
 
 
-def compare_rows(name: Path, run: Path, base: Path, question: Question | None) -> tuple[int, int]:
-    """Print the cells that differ. Return the numbers of rows compared and of such cells."""
+class Tally(NamedTuple):
+    """Rows compared, rows that the reference alone has, and cells that differ."""
+
+    compared: int
+    lacking: int
+    differing: int
+
+
+def compare_rows(name: Path, run: Path, base: Path, question: Question | None) -> Tally:
+    """Print the cells that differ, and count them."""
     ours, theirs = _read(run / name), _read(base / name)
     if question:
         keys, timings, columns = list(question.keys), question.timings, [*ours, *theirs]
@@ -45,7 +53,7 @@ def compare_rows(name: Path, run: Path, base: Path, question: Question | None) -
         *faults,
         sep="\n",
     )
-    return len(shared), len(faults)
+    return Tally(len(shared), len(theirs) - len(shared), len(faults))
 
 
 def read_verdicts(path: Path) -> dict[str, str]:

@@ -28,7 +28,7 @@ def differences(run: Run, scores: pd.DataFrame) -> pd.DataFrame:
 
 def as_text(rows: pd.DataFrame) -> list[str]:
     return [
-        f"{row.difference:+.1f}"
-        + ("" if pd.isna(row.low) else f" ({row.low:+.1f} to {row.high:+.1f})")
+        f"{row.difference:+z.1f}"
+        + ("" if pd.isna(row.low) else f" ({row.low:+z.1f} to {row.high:+z.1f})")
         for row in rows.itertuples()
     ]

@@ -104,6 +104,8 @@ def _how(results: Results, study: str, has_differences: bool) -> str:
     if any(run.is_fresh(name) for run in runs for name in run.config.datasets):
         text += " On synthetic data each repeat is a fresh cohort, with the expected accuracy on"
         text += f" {NEW_PATIENTS:,} new patients."
+    for key in results.config.studies[study].sweep if study in results.config.studies else []:
+        text += f" The sweep sets {key}, and nothing else."
     if has_differences:
         against = results.labels.method(differences.reference(runs[0]))
         text += f" The difference is in points of accuracy, less that of {against}"

@@ -23,6 +23,7 @@ def verdict_table(verdicts: Iterable[Judged], caption: str) -> Table:
             **test_columns(deciding(judged.findings)),
             "verdict": judged.verdict,
             "sentence": judged.sentence,
+            "note": judged.note,
             "as_source": judged.as_source,
             "source_counts": judged.source_counts,
         }
@@ -53,6 +54,8 @@ def tests_table(records: list[dict[str, Any]], columns: dict[str, str], caption:
         return Table(caption, pd.DataFrame(columns=["id"]), pd.DataFrame(columns=["Id"]))
     rows = pd.DataFrame(records)
     text = rows.assign(id=(rows["id"] + " " + rows["variant"]).str.strip())
+    if "note" in rows:
+        text["sentence"] = (rows["sentence"] + " " + rows["note"]).str.strip()
     if "effect" in rows:
         text["interval"] = rows.apply(effect, axis=1)
         text["p_holm"] = rows["p_holm"].map("{:.2g}".format).replace("nan", "–")

@@ -1,9 +1,12 @@
 from collections.abc import Iterator
 
+import pandas as pd
+
 from mklrepro.replication.judging.evidence import Evidence, by_repeat
 from mklrepro.replication.questions.expansion import B7
 from mklrepro.replication.results import Results
 from mklrepro.replication.running.learners import KERNEL
+from mklrepro.report.formats import number
 from mklrepro.report.rules import Part
 from mklrepro.report.statistics import RATIO, Comparison, Wording
 
@@ -19,4 +22,14 @@ def judge(results: Results) -> Iterator[Evidence]:
         )
         wording = Wording(f"at degree 2 on {words:,} words, expansion is", "as fast as the kernel")
         ratios.append(Comparison(name, ratio, RATIO, wording=wording))
-    yield Evidence(B7, [Part("time", ratios)])
+    yield Evidence(B7, [Part("time", ratios)], note=_memory(rows))
+
+
+def _memory(rows: pd.DataFrame) -> str:
+    largest = rows[rows["words"] == rows["words"].max()]
+    size = largest.groupby(["method", "degree"])["megabytes"].mean().map(number)
+    return (
+        f"Its price is memory: on {rows['words'].max():,} words it needs"
+        f" {size['expanded_perceptron', 2]} MB at degree 2 and {size['expanded_perceptron', 3]} MB"
+        f" at degree 3, where the kernel needs {size[KERNEL, 3]} MB."
+    )

@@ -19,7 +19,7 @@ B9 = Claim(
     POST,
     "Large a is near linear",
     "A larger a brings the polynomial kernel nearer to the linear one; a = 0 may overfit",
-    "Centred alignment with the linear kernel rises with a; on some data, overfitting falls",
+    "Centred alignment with the linear kernel rises with a; on some data, a = 0 overfits",
 )
 QUESTION = Question(
     name="sweep",

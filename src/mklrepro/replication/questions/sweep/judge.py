@@ -11,11 +11,10 @@ from mklrepro.report.statistics import Comparison, Wording
 
 def judge(results: Results) -> Iterator[Evidence]:
     rows, parts = results.experiment("sweep"), []
-    rows = rows.assign(overfit=100 * (rows["training_accuracy"] - rows["accuracy"]))
     for name, data, overlap in each_dataset(rows):
         parts.append(Part(f"nearness on {name}", [_nearness(name, data)]))
         overfitting = _overfitting(name, data, overlap)
-        parts.append(Part(f"overfitting on {name}", [overfitting], alternative="overfitting"))
+        parts.append(Part(f"overfitting on {name}", overfitting, alternative="overfitting"))
     yield Evidence(B9, parts)
 
 
@@ -32,11 +31,26 @@ def _nearness(name: str, rows: pd.DataFrame) -> Comparison:
     )
 
 
-def _overfitting(name: str, rows: pd.DataFrame, overlap: float) -> Comparison:
-    gaps = by_repeat(rows, "overfit", "coef0")
-    least, most = gaps.columns[[0, -1]]
-    title = f"excess of training over test accuracy at the smallest a, beyond the largest, {name}"
-    than = f"at a = {least:g} than at {most:g}"
-    subject = f"on {name}, the gap between training and test accuracy is"
-    wording = Wording(subject, f"points wider {than}", f"points narrower {than}")
-    return Comparison(title, gaps[least] - gaps[most], "points", overlap=overlap, wording=wording)
+def _overfitting(name: str, rows: pd.DataFrame, overlap: float) -> list[Comparison]:
+    """The smallest a must do worse on the test rows, and flatter itself more on the training rows.
+
+    Its rival is the larger a that does best in the other repeats, since the largest underfits.
+    """
+    test, train = (100 * by_repeat(rows, c, "coef0") for c in ("accuracy", "training_accuracy"))
+    least, gap = test.columns[0], train - test
+    rivals = (test.sum() - test).drop(columns=least).idxmax(axis="columns")
+    loss = [test.at[repeat, a] - test.at[repeat, least] for repeat, a in rivals.items()]
+    excess = [gap.at[repeat, least] - gap.at[repeat, a] for repeat, a in rivals.items()]
+
+    def compared(values: list[float], what: str, word: str, opposite: str) -> Comparison:
+        than = f"at a = {least:g} than at the best larger a"
+        wording = Wording(
+            f"on {name}, {what} is", f"points {word} {than}", f"points {opposite} {than}"
+        )
+        title = f"{what} is {word} at the smallest a, {name}"
+        return Comparison(title, values, "points", overlap=overlap, wording=wording)
+
+    return [
+        compared(loss, "test accuracy", "lower", "higher"),
+        compared(excess, "the gap between training and test accuracy", "wider", "narrower"),
+    ]
