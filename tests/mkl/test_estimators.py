@@ -42,6 +42,10 @@ def test_factored_kernels_match_dense_ones_on_new_rows_too(kind, n):
     for unit, K in zip(np.eye(len(dense)), dense, strict=True):
         expected = normalised(K, n)
         assert_allclose(training.bank.combination(unit), expected[:n], rtol=0, atol=1e-6)
+        v = np.cos(np.arange(n))
+        q, f = training.bank.forms(v, unit)
+        assert_allclose(f, expected[:n] @ v, rtol=0, atol=1e-5)
+        assert q @ unit == pytest.approx(v @ expected[:n] @ v, abs=1e-4)
         columns = training.table.expansion(np.eye(n) - 1 / n, np.tile(unit, (n, 1)), np.zeros(n))
         assert_allclose(columns(pd.DataFrame(x)), expected, rtol=0, atol=1e-6)
 

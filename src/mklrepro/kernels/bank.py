@@ -4,6 +4,7 @@ A bank is a list of parts, and each part stores some of the kernels in the form 
 Every part gives, for its own kernels:
 
 - `products(v)`: K_m v, one row per kernel;
+- `forms(v, d)`: vᵀK_m v for each kernel, and Σ d_m K_m v, with no row made per kernel;
 - `diagonals()`: K_m(x_i, x_i), one row per kernel;
 - `take_rows(rows, means)`: the same kernels on fewer rows. Low-rank parts append one row for
   each row of `means`: the mean, with those shares, of all rows in feature space.
@@ -23,6 +24,8 @@ from scipy import sparse
 
 from mklrepro.kernels.factor import factor_matrix
 from mklrepro.kernels.features import Features
+
+Forms = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass
@@ -48,6 +51,10 @@ class Factored:
 
     def products(self, v: np.ndarray) -> np.ndarray:
         return self._sum_by_kernel(self.factors @ v) @ self.factors
+
+    def forms(self, v: np.ndarray, d: np.ndarray) -> Forms:
+        u, kernels = self.factors @ v, self._kernels
+        return np.bincount(kernels, u * u, len(d)), (d[kernels] * u) @ self.factors
 
     def diagonals(self) -> np.ndarray:
         return self._sum_by_kernel(np.ones(len(self.factors))) @ self.factors**2
@@ -76,6 +83,10 @@ class Factored:
         return pattern
 
     @cached_property
+    def _kernels(self) -> np.ndarray:
+        return np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+
+    @cached_property
     def _pattern(self) -> sparse.csr_array:
         rank = len(self.factors)
         shape = (len(self.starts) - 1, rank)
@@ -96,6 +107,11 @@ class Shared:
     def products(self, v: np.ndarray) -> np.ndarray:
         coordinates = self.basis @ self._sum_by_value(v)
         return (self.cores @ coordinates @ self.basis).take(self.index, axis=1)
+
+    def forms(self, v: np.ndarray, d: np.ndarray) -> Forms:
+        coordinates = self.basis @ self._sum_by_value(v)
+        images = self.cores @ coordinates
+        return images @ coordinates, (d @ images @ self.basis).take(self.index)
 
     def diagonals(self) -> np.ndarray:
         tables = [((core @ self.basis) * self.basis).sum(axis=0) for core in self.cores]
@@ -141,6 +157,10 @@ class Dense:
 
     def products(self, v: np.ndarray) -> np.ndarray:
         return (self.matrices.reshape(-1, len(v)) @ v).reshape(-1, len(v))
+
+    def forms(self, v: np.ndarray, d: np.ndarray) -> Forms:
+        products = self.products(v)
+        return products @ v, d @ products
 
     def diagonals(self) -> np.ndarray:
         return np.einsum("mii->mi", self.matrices)
@@ -198,6 +218,13 @@ class Bank:
             result[numbers] = part.products(v)
         return result
 
+    def forms(self, v: np.ndarray, d: np.ndarray) -> Forms:
+        q, total = np.empty(self.n_kernels), np.zeros(self.n_rows)
+        for part, numbers in self.parts:
+            q[numbers], share = part.forms(v, d[numbers])
+            total += share
+        return q, total
+
     def diagonals(self) -> np.ndarray:
         result = np.empty((self.n_kernels, self.n_rows))
         for part, numbers in self.parts:
@@ -248,6 +275,10 @@ class Subset(Bank):
     def products(self, v: np.ndarray) -> np.ndarray:
         spread = np.bincount(self.rows, v, self.whole.n_rows)
         return self.whole.products(spread).take(self.rows, axis=1)
+
+    def forms(self, v: np.ndarray, d: np.ndarray) -> Forms:
+        q, total = self.whole.forms(np.bincount(self.rows, v, self.whole.n_rows), d)
+        return q, total[self.rows]
 
     def combination(self, d: np.ndarray) -> np.ndarray:
         return self.whole.combination(d).take(self.rows, axis=0).take(self.rows, axis=1)

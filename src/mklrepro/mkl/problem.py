@@ -63,11 +63,11 @@ def certify(
     The primal value is ½ Σ d_m q_m plus the hinge loss at the best intercept.
     `products` is `bank.products(y * alpha)`, if the caller has it.
     """
-    v = problem.y * alpha
-    products = problem.bank.products(v) if products is None else products
-    q = np.maximum(products @ v, 0)
-    weights = weights / norm(weights, problem.p)
-    kinks = problem.y - weights @ products
+    v, weights = problem.y * alpha, weights / norm(weights, problem.p)
+    q, f = (
+        problem.bank.forms(v, weights) if products is None else (products @ v, weights @ products)
+    )
+    q, kinks = np.maximum(q, 0), problem.y - f
     intercept = _best_intercept(problem, kinks)
     primal = 0.5 * weights @ q + problem.C @ np.maximum(problem.y * (kinks - intercept), 0)
     dual = alpha.sum() - 0.5 * norm(q, conjugate(problem.p))

@@ -154,8 +154,8 @@ class MKLCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         signs, columns = one_against_rest(fold.part.labels, len(model.classes_)), []
         for y, solution in zip(signs, fold.solutions, strict=True):
             v = np.bincount(fold.train, y * solution.alpha, len(training.labels))
-            products = training.bank.products(v)[:, fold.test]
-            columns.append(solution.weights @ products + solution.intercept)
+            _, f = training.bank.forms(v, solution.weights)
+            columns.append(f[fold.test] + solution.intercept)
         return np.column_stack(columns)
 
     def _score(
