@@ -3,11 +3,9 @@
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
-from sklearn.metrics import get_scorer_names
 
 from mklrepro.data.public_files import TABLES
 from mklrepro.errors import nearest
-from mklrepro.mkl.scoring import require_no_probabilities
 from mklrepro.protocol.settings import (
     Count,
     FromText,
@@ -42,6 +40,11 @@ class Procedure(Section):
     @field_validator("scoring")
     @classmethod
     def _known_scorer(cls, name: str) -> str:
+        # Imported late: every job reads its settings before it is ready for heavy imports.
+        from sklearn.metrics import get_scorer_names
+
+        from mklrepro.mkl.scoring import require_no_probabilities
+
         if name not in (names := get_scorer_names()):
             raise ValueError(f"scikit-learn has no scorer {name!r}. {nearest(name, names)}")
         require_no_probabilities(name)

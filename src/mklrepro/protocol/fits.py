@@ -14,6 +14,7 @@ from sklearn.metrics import roc_auc_score
 
 from mklrepro.data.dataset import Dataset
 from mklrepro.data.encoding import as_numbers
+from mklrepro.data.labels import choose_classes
 from mklrepro.mkl.base import BaseMKL
 from mklrepro.protocol.config import Limits
 from mklrepro.protocol.jobs import FitJob
@@ -64,8 +65,9 @@ def run_split(
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", ConvergenceWarning)
         model = fit_best(estimator, method, searched, X, y, split, procedure)
-    seconds, predicted, Cs = time.process_time() - start, model.predict(X_test), grid.get("C", [])
-    auc, sensitivity, specificity = _class_scores(model, X_test, y_test, predicted)
+    seconds, Cs = time.process_time() - start, grid.get("C", [])
+    predicted, scores = _answers(model, X_test)
+    auc, sensitivity, specificity = _class_scores(model, y_test, predicted, scores)
     row = Scores(
         dataset=split.dataset,
         method=method.name,
@@ -94,13 +96,20 @@ def run_split(
     return model, row
 
 
-def _class_scores(model: Any, X: Any, y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+def _answers(model: Any, X: Any) -> tuple[np.ndarray, np.ndarray | None]:
+    """The predicted classes, and the scores behind them if the model gives any."""
+    if not hasattr(model, "decision_function"):
+        return model.predict(X), model.predict_proba(X) if hasattr(model, "predict_proba") else None
+    scores = model.decision_function(X).reshape(len(X), -1)
+    if type(model).predict is BaseMKL.predict:  # It would compute the scores again.
+        return model.classes_[choose_classes(scores)], scores
+    return model.predict(X), scores
+
+
+def _class_scores(
+    model: Any, y: np.ndarray, predicted: np.ndarray, scores: np.ndarray | None
+) -> np.ndarray:
     """AUC, sensitivity and specificity. With more than two classes, their means over classes."""
-    scores = None
-    if hasattr(model, "decision_function"):
-        scores = model.decision_function(X).reshape(len(y), -1)
-    elif hasattr(model, "predict_proba"):
-        scores = model.predict_proba(X)
     classes = model.classes_ if len(model.classes_) > 2 else model.classes_[1:]
     per_class = []
     for k, label in enumerate(classes, -len(classes)):

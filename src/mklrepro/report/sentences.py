@@ -42,7 +42,7 @@ def sentence(findings: Sequence[Finding]) -> str:
     remarks += [
         f"{f.part.name} ({f.outcome})"
         for f in counted
-        if outcome == IN_PART and f.outcome == INCONCLUSIVE
+        if outcome in (IN_PART, FAILS) and f.outcome == INCONCLUSIVE
     ]
     text += f"; the verdict does not rest on {_listed(remarks)}" if remarks else ""
     return f"{text[0].upper()}{text[1:]}."
@@ -96,7 +96,8 @@ def _found(found: Estimate) -> str:
 
 def _size(found: Estimate, is_turned: bool) -> str:
     comparison = found.comparison
-    size = number(abs(found.effect) if is_turned else found.effect)
+    effect = abs(found.effect) if is_turned else found.effect
+    size = number(round(effect, 2) + 0.0 if comparison.unit == "points" else effect)
     if comparison.at_least != comparison.at_most:
         size = f"{'at least' if comparison.at_least != is_turned else 'at most'} {size}"
     if comparison.unit == RATIO:
