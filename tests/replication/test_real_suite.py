@@ -6,8 +6,10 @@ import pytest
 from mklrepro.data.public_files import TABLES
 from mklrepro.protocol.scores import Scores, write_rows
 from mklrepro.replication.config import resolve
+from mklrepro.replication.judging.across_tables import ranked
 from mklrepro.replication.results import Results
 from mklrepro.replication.showing.exhibits import table
+from mklrepro.report.statistics import Comparison, estimate
 
 CONFIG = resolve({})
 SUITE = CONFIG.studies["real"]
@@ -61,3 +63,8 @@ def test_wins_ranks_and_degenerate_fits(results):
 def test_the_suite_has_one_table_per_source():
     sources = [CONFIG.dataset_settings[name].source for name in SUITE.datasets]
     assert sorted(sources) == sorted(set(TABLES) - {"liver"}) and len(sources) >= 20
+
+
+def test_the_rounding_of_stored_scores_breaks_no_tie():
+    leads = [-1.000004, 1.000003, -2.00001, 2.0, -3.0, 3.00002]
+    assert estimate(ranked(Comparison("lead", leads, "points"))).effect == 0

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from mklrepro.protocol.scores import STOPS
 from mklrepro.replication.plan import Run
 from mklrepro.replication.results import Results
 from mklrepro.report.rules import Part
+from mklrepro.report.statistics import Comparison
 
 
 def table_means(results: Results) -> tuple[Run, pd.DataFrame]:
@@ -30,7 +32,10 @@ def table_means(results: Results) -> tuple[Run, pd.DataFrame]:
 
 def by_ranks(parts: Sequence[Part]) -> list[Part]:
     """The same comparisons, for values that are one per table."""
-    return [
-        part._replace(comparisons=[replace(c, ranked=True, overlap=0) for c in part.comparisons])
-        for part in parts
-    ]
+    return [part._replace(comparisons=list(map(ranked, part.comparisons))) for part in parts]
+
+
+def ranked(comparison: Comparison) -> Comparison:
+    """Files hold six digits, whose rounding must not break a tie between two tables' leads."""
+    values = np.round(comparison.values, 3) if comparison.unit == "points" else comparison.values
+    return replace(comparison, values=values, ranked=True, overlap=0)

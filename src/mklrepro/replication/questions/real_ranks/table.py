@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from mklrepro.replication.judging.across_tables import table_means
+from mklrepro.replication.judging.across_tables import ranked, table_means
 from mklrepro.replication.judging.differences import as_text, reference
 from mklrepro.replication.judging.evidence import by_repeat
 from mklrepro.replication.results import Results
@@ -40,12 +40,12 @@ def table(results: Results) -> Table:
 
 def _standings(rows: pd.DataFrame, against: str) -> Iterator[dict]:
     for measure in _MEASURES:
+        means = 100 * by_repeat(rows, measure)
         # Rounded, so that equal scores tie whatever the order of their sums.
-        means = (100 * by_repeat(rows, measure)).round(3)
-        ranks = means.rank(axis="columns", ascending=False).mean()
+        ranks = means.round(3).rank(axis="columns", ascending=False).mean()
         for method in ranks.sort_values(kind="stable").index:
-            lead = means[method] - means[against]
-            found = estimate(Comparison(method, lead, "points", ranked=True))
+            lead = (means[method] - means[against]).round(3)
+            found = estimate(ranked(Comparison(method, lead, "points")))
             yield {
                 "measure": measure,
                 "method": method,
