@@ -48,7 +48,7 @@ def _one_fit(case: Case) -> dict[str, float]:
     model = LpNormMKL(case.C, p=case.p, kernels="precomputed" if case.precomputed else None)
     if case.kind == "random":
         model = RandomKernelMKL(case.C, random_state=0)
-    model.fit(*make(Case("full-rank" if case.precomputed else "continuous", 400, 20))[:2])
+    model.fit(*make(Case("full-rank" if case.precomputed else "continuous", 400, 30))[:2])
     X, y = make(case)[:2]
     tracemalloc.start()
     model.fit(X, y)
