@@ -20,11 +20,11 @@ def test_readme_shows_the_reference_accuracies():
 
 
 def test_readme_shows_all_fifteen_reference_verdicts():
-    claims = pd.read_csv(TABLES / "claims.csv").fillna("")
+    claims, real = (pd.read_csv(TABLES / f"{name}.csv") for name in ("claims", "real_claims"))
     assert claims["id"].nunique() == 15
-    for key, rows in claims.groupby("id"):
-        verdicts = (rows["variant"] + ": " + rows["verdict"]).str.removeprefix(": ")
-        assert f"| {key} | {rows['claim'].iloc[0]} | {'; '.join(verdicts)} |" in README
+    for row in claims.itertuples():
+        for on_real in real.loc[real["id"] == row.id, "verdict"].tolist() or ["not tested"]:
+            assert f"| {row.id} | {row.claim} | {row.verdict} | {on_real} |" in README
 
 
 @pytest.mark.parametrize(
