@@ -140,7 +140,8 @@ def test_a_study_of_any_name_sweeps_the_rows(project):
 
 
 def test_the_page_sets_real_tables_beside_the_main_data(project):
-    board = (project / "out/report.html").read_text().partition("In brief")[0]
+    board, _, rest = (project / "out/report.html").read_text().partition("In brief")
+    assert "Mean rank by accuracy on the real tables" in rest
     assert "Real tables" in board and board.count("not tested") == 1
     assert len(pd.read_csv(project / "out/tables/multiple_features.csv")) == 8
 

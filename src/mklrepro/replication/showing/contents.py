@@ -15,7 +15,8 @@ from mklrepro.report.sentences import part_sentence
 def page(results: Results, studies: list[str]) -> Page:
     primary = results.labels.dataset(results.primary)
     return Page(
-        note=f"Main data: {primary}. Nothing here is clinical advice.",
+        note=f"Main data: {primary}. An experiment with other data names them below."
+        " Nothing here is clinical advice.",
         claims=_claims(results),
         how_judged=how_judged(results),
         findings=list(_findings(results)),
@@ -75,6 +76,10 @@ def _findings(results: Results) -> Iterator[str]:
             f" ({labels.method(means.idxmax())}). The majority class gives"
             f" {rows['majority_accuracy'].mean():.1%}."
         )
+    if "real" in results.studies:
+        ranks = exhibits.table(results, "real_ranks").data.query("measure == 'accuracy'")
+        listed = [f"{labels.method(row.method)} {row.mean_rank:.1f}" for row in ranks.itertuples()]
+        yield f"Mean rank by accuracy on the real tables, where 1 is the best: {'; '.join(listed)}."
     yield (
         f"Of {len(scores):,} fits, {scores['warning'].count()} warned that they or their search had"
         f" not converged, and {scores['at_grid_edge'].sum()} chose a C at an end of its grid."

@@ -42,8 +42,9 @@ def table(results: Results) -> Table:
     }
     caption = (
         "Test accuracy in % on the Multiple Features digits, with four linear kernels. Published:"
-        " Gönen and Alpaydın (JMLR 12, 2011), Tables 11 and 13, over ten models. Ours: their"
-        f" protocol, repeated with {rows['repeat'].nunique()} test sets. Both are mean ± standard"
-        f" deviation. {(data['difference'].abs() <= 1).sum()} of {len(data)} lie within 1 point."
+        " Gönen and Alpaydın (JMLR 12, 2011), Tables 11 and 13, over ten models and one test set."
+        f" Ours: their protocol on z-scores, with {rows['repeat'].nunique()} test sets, which the"
+        " four methods share. Both are mean ± standard deviation."
+        f" {(data['difference'].abs() <= 1).sum()} of {len(data)} lie within 1 point."
     )
     return Table(caption, data, pd.DataFrame(shown))
