@@ -9,6 +9,7 @@ from mklrepro.replication.config import resolve
 from mklrepro.replication.judging.across_tables import ranked
 from mklrepro.replication.results import Results
 from mklrepro.replication.showing.exhibits import table
+from mklrepro.report.formats import number
 from mklrepro.report.statistics import Comparison, estimate
 
 CONFIG = resolve({})
@@ -67,4 +68,4 @@ def test_the_suite_has_one_table_per_source():
 
 def test_the_rounding_of_stored_scores_breaks_no_tie():
     leads = [-1.000004, 1.000003, -2.00001, 2.0, -3.0, 3.00002]
-    assert estimate(ranked(Comparison("lead", leads, "points"))).effect == 0
+    assert number(-estimate(ranked(Comparison("lead", leads, "points"))).effect) == "0"

@@ -66,7 +66,7 @@ def number(value: float) -> str:
     """Three significant digits, with no exponent at ordinary sizes."""
     if np.isnan(value):
         return "–"
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:.3g}"
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e9 else f"{value:z.3g}"
 
 
 def mean_sd(mean: float, sd: float, digits: int | None = None) -> str:

@@ -97,7 +97,7 @@ def _found(found: Estimate) -> str:
 def _size(found: Estimate, is_turned: bool) -> str:
     comparison = found.comparison
     effect = abs(found.effect) if is_turned else found.effect
-    size = number(round(effect, 2) + 0.0 if comparison.unit == "points" else effect)
+    size = number(round(effect, 2) if comparison.unit == "points" else effect)
     if comparison.at_least != comparison.at_most:
         size = f"{'at least' if comparison.at_least != is_turned else 'at most'} {size}"
     if comparison.unit == RATIO:
