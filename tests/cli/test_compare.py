@@ -29,7 +29,8 @@ def test_names_stay_text_everywhere(tmp_path):
     assert "<td>&lt;b&gt;</td>" in page and "淋巴" in page and "<u>" not in page
     assert not re.search(r'(src|href)="(?!data:|#)', page)
     assert r"50\%\_a & " in (tex := (out / "tables/indicators.tex").read_text()) and r"\$x\$" in tex
-    assert r"| \<b\> " in (md := (out / "tables/indicators.md").read_text()) and r"a\|b" in md
+    md = re.sub(" +", " ", (out / "tables/indicators.md").read_text())
+    assert r"| \<b\> |" in md and r"a\|b" in md
     assert "'=A1" in pd.read_csv(out / "tables/indicators.csv")["indicator"].tolist()
     assert not re.search("(^|,)=A1", (out / "experiments/effects.csv").read_text(), re.MULTILINE)
     assert (out / "figures/effects.pdf").exists() and not list(tmp_path.rglob("y"))
