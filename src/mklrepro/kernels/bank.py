@@ -4,7 +4,7 @@ A bank is a list of parts, and each part stores some of the kernels in the form 
 Every part gives, for its own kernels:
 
 - `products(v)`: K_m v, one row per kernel;
-- `forms(v, d)`: vᵀK_m v for each kernel, and Σ d_m K_m v, with no row made per kernel;
+- `forms(v, d)`: vᵀK_m v for each kernel, and Σ d_m K_m v, which at low rank cost less;
 - `diagonals()`: K_m(x_i, x_i), one row per kernel;
 - `take_rows(rows, means)`: the same kernels on fewer rows. Low-rank parts append one row for
   each row of `means`: the mean, with those shares, of all rows in feature space.

@@ -64,9 +64,10 @@ def certify(
     `products` is `bank.products(y * alpha)`, if the caller has it.
     """
     v, weights = problem.y * alpha, weights / norm(weights, problem.p)
-    q, f = (
-        problem.bank.forms(v, weights) if products is None else (products @ v, weights @ products)
-    )
+    if products is None:
+        q, f = problem.bank.forms(v, weights)
+    else:
+        q, f = products @ v, weights @ products
     q, kinks = np.maximum(q, 0), problem.y - f
     intercept = _best_intercept(problem, kinks)
     primal = 0.5 * weights @ q + problem.C @ np.maximum(problem.y * (kinks - intercept), 0)

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from mklrepro.replication.judging.across_tables import ranked, table_means
+from mklrepro.replication.judging.across_tables import table_means
 from mklrepro.replication.judging.differences import as_text, reference
 from mklrepro.replication.judging.evidence import by_repeat
 from mklrepro.replication.results import Results
@@ -45,7 +45,7 @@ def _standings(rows: pd.DataFrame, against: str) -> Iterator[dict]:
         ranks = means.round(3).rank(axis="columns", ascending=False).mean()
         for method in ranks.sort_values(kind="stable").index:
             lead = (means[method] - means[against]).round(3)
-            found = estimate(ranked(Comparison(method, lead, "points")))
+            found = estimate(Comparison(method, lead, "points", ranked=True))
             yield {
                 "measure": measure,
                 "method": method,
