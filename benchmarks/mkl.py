@@ -39,9 +39,7 @@ CASES = {
 
 def measure() -> Iterator[dict]:
     """Wall-clock seconds on two threads, and peak MB above idle. The gap is checked apart."""
-    peers = _peers_python()
-    threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "2")
-    environment = os.environ | threads | {"PYTHONPATH": str(ROOT / "src")}
+    peers, environment = peers_python(), on_threads(2)
     for case, contenders in CASES.items():
         fast = None
         for name in contenders:
@@ -58,7 +56,12 @@ def measure() -> Iterator[dict]:
             yield case._asdict() | {"contender": name} | times | row
 
 
-def _peers_python() -> Path:
+def on_threads(count: int) -> dict[str, str]:
+    names = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"]
+    return os.environ | dict.fromkeys(names, str(count)) | {"PYTHONPATH": str(ROOT / "src")}
+
+
+def peers_python() -> Path:
     """The peers need PyTorch, so they get an environment of their own."""
     folder, pins = ROOT / ".venv-peers", ROOT / "envs" / "peers.txt"
     if not (folder / "bin" / "pip").exists():

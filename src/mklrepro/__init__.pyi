@@ -1,3 +1,4 @@
+from .bayesian.estimator import BayesianMKL as BayesianMKL
 from .data.lymph_nodes import make_lymph_nodes as make_lymph_nodes
 from .kernels.views import View as View
 from .mkl.estimators import GroupLassoMKL as GroupLassoMKL

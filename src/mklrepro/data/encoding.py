@@ -54,7 +54,7 @@ class Column:
             # Letter case must not decide the order, since random nodes depend on it.
             names = sorted(set(_category_names(values)[1]), key=lambda n: (n.casefold(), n))
             return cls(name, "nominal", names)
-        numbers = column._numbers(values)
+        numbers = column.numbers(values)
         known = numbers[~np.isnan(numbers)]
         column.median = float(np.median(known)) if len(known) else 0.0
         filled = np.nan_to_num(numbers, nan=column.median)
@@ -66,7 +66,7 @@ class Column:
     def encode(self, values: pd.Series) -> np.ndarray:
         if self.kind == "nominal":
             return _positions(values, self.categories)
-        return np.nan_to_num(self._numbers(values), nan=self.median)
+        return np.nan_to_num(self.numbers(values), nan=self.median)
 
     def expand(self, encoded: np.ndarray, to_range: bool = False) -> np.ndarray:
         """Kernel input: z-scores or 0/1 indicators; with `to_range`, both span [-1, 1]."""
@@ -77,7 +77,7 @@ class Column:
             return (2 * encoded[:, None] - self.low - self.high) / (self.high - self.low or 1.0)
         return (encoded[:, None] - self.mean) / (self.sd or 1.0)
 
-    def _numbers(self, values: pd.Series) -> np.ndarray:
+    def numbers(self, values: pd.Series) -> np.ndarray:
         if self.kind == "ordinal":
             ranks = _positions(values, self.categories)
             return np.where(ranks < 0, np.nan, ranks)

@@ -51,7 +51,7 @@ def view_groups(views: Any, columns: list[Column]) -> list[Group]:
     groups = []
     for view in views:
         kernels = _kernels(view)
-        positions = _positions(view, names)
+        positions = view_positions(view, names)
         for part in [[j] for j in positions] if view.each else [positions]:
             groups.append(Group(view.name or "+".join(names[j] for j in part), part, kernels))
     return groups
@@ -85,7 +85,7 @@ def _kernels(view: View) -> list[Kernel]:
     return kernels or [RBF(width) for width in PAPER_WIDTHS]
 
 
-def _positions(view: View, names: list[str]) -> list[int]:
+def view_positions(view: View, names: list[str]) -> list[int]:
     if view.columns is None:
         return list(range(len(names)))
     positions = []

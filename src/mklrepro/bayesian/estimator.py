@@ -1,0 +1,145 @@
+"""The scikit-learn estimator."""
+
+from collections.abc import Mapping
+from numbers import Integral
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from scipy.special import log_expit, softmax
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.validation import check_is_fitted
+
+from mklrepro.bayesian.examinations import Examination, examinations
+from mklrepro.bayesian.training import Training, drop_order
+from mklrepro.data.inputs import as_table, weighted_labels
+from mklrepro.data.labels import choose_classes, one_against_rest
+from mklrepro.threads import one_thread
+
+
+class BayesianMKL(ClassifierMixin, BaseEstimator):
+    """Risks from kernels per indicator, with weights that the evidence sets.
+
+    This is mklrepro's own method, and not Sun and Feng's. The log-odds are a sum of one curve per
+    column, so it learns no interactions. There is no C to search. It takes arrays, or DataFrames
+    with text, categories and gaps, and holds values past the training range at its end. More than
+    two classes are learned one against the rest.
+
+    Parameters
+    ----------
+    max_indicators : int, optional
+        Keep this many, and refit on them alone. A view counts as one.
+    views : dict, optional
+        From a name to the columns of one examination, which are kept or dropped together.
+    costs : dict, optional
+        From a view, or a column outside all views, to its cost. The others cost 1. What adds
+        least per cost is dropped first.
+    class_weight : dict or "balanced", optional
+        As in scikit-learn. The probabilities are then those of the weighted classes.
+
+    Attributes
+    ----------
+    classes_ : ndarray
+        The labels, sorted.
+    indicator_path_ : list of str
+        All column names, the last to be dropped first.
+    feature_importances_ : ndarray
+        Each column's share of the contributions' standard deviations. A dropped one has 0.
+    intercept_ : ndarray
+        The log-odds when no column contributes. One per class, if there are more than two.
+
+    Examples
+    --------
+    >>> from mklrepro import BayesianMKL, make_lymph_nodes
+    >>> X, y = make_lymph_nodes(500, random_state=0)  # synthetic
+    >>> model = BayesianMKL(max_indicators=4).fit(X, y)
+    >>> int((model.feature_importances_ > 0).sum()), model.predict_proba(X).shape
+    (4, (500, 2))
+    """
+
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        "max_indicators": [None, Interval(Integral, 1, None, closed="left")],
+        "views": [None, Mapping, list, tuple],
+        "costs": [None, Mapping],
+        "class_weight": [None, dict, StrOptions({"balanced"})],
+    }
+
+    def __init__(
+        self,
+        max_indicators: int | None = None,
+        views: Any = None,
+        costs: Any = None,
+        class_weight: Any = None,
+    ) -> None:
+        self.max_indicators = max_indicators
+        self.views = views
+        self.costs = costs
+        self.class_weight = class_weight
+
+    @one_thread()
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """A sample weight of 2 counts as two rows."""
+        training, units = self._prepare(X, y, sample_weight)
+        fit = training.fit(units)
+        self._order = drop_order(fit, units)
+        if self.max_indicators and self.max_indicators < len(units):
+            fit = training.fit(self._order[: self.max_indicators])
+        self._model, self._errors = training.model(fit), training.errors(fit)
+        self._positions, self.intercept_ = list(fit.spans), self._model.intercept
+        names = [found.features.column.name for found in training.bases]
+        self.indicator_path_ = [names[j] for unit in self._order for j in unit.positions]
+        squares = (self._model.contributions(training.X.iloc[:, self._positions]) ** 2).sum(axis=2)
+        spread = np.zeros(len(names))
+        spread[self._positions] = np.sqrt(np.average(squares, 0, training.weights))
+        self.feature_importances_ = spread / (spread.sum() or 1)
+        return self
+
+    def contributions(self, X: Any) -> np.ndarray:
+        """What each column adds to the log-odds: rows × columns (× classes, if more than two).
+
+        With `intercept_`, they sum to `decision_function`.
+        """
+        check_is_fitted(self)
+        table = as_table(self, X, reset=False)
+        found = np.zeros((*table.shape, len(self.intercept_)))
+        found[:, self._positions] = self._model.contributions(table.iloc[:, self._positions])
+        return found[:, :, 0] if len(self.classes_) == 2 else found
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """The log-odds of the second class, or of each class against the rest."""
+        return self.contributions(X).sum(axis=1) + self.intercept_
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """The probability of each class, in the order of `classes_`."""
+        return probabilities(self.decision_function(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The most probable class."""
+        numbers = choose_classes(self.decision_function(X))
+        return self.classes_[numbers]
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "feature_importances_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _prepare(self, X: Any, y: Any, sample_weight: Any) -> tuple[Training, list[Examination]]:
+        self._validate_params()
+        table = as_table(self, X, reset=True)
+        self.classes_, labels, counts, weights, rows = weighted_labels(
+            self, table, y, sample_weight
+        )
+        units = examinations(self.views, self.costs, [str(name) for name in table])
+        outputs = one_against_rest(labels, len(self.classes_)).clip(0)
+        return Training(table.iloc[rows], outputs, counts, weights), units
+
+
+def probabilities(log_odds: np.ndarray) -> np.ndarray:
+    """Those of one class against the rest, scaled to sum to 1."""
+    log_odds = log_odds.reshape(len(log_odds), -1)
+    both = np.hstack([-log_odds, log_odds]) if log_odds.shape[1] == 1 else log_odds
+    return softmax(log_expit(both), axis=1)
