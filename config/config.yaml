@@ -187,6 +187,9 @@ method_settings:
     estimator: sklearn.ensemble.HistGradientBoostingClassifier
     search: {max_depth: [1, 3], max_iter: [30, 100]}
 
+  # Our own method. It has no part in the paper's claims.
+  bayesian_mkl: {label: BayesianMKL (ours), estimator: BayesianMKL}
+
   # The protocol of Table 1 in the SimpleMKL paper.
   table1_optimum:
     label: "Ours, at the optimum"
@@ -229,7 +232,7 @@ studies:
        real_australian, real_bands, real_german, real_house_votes, ionosphere, sonar]
     methods:
       [random_mkl, simple_mkl, group_lasso_mkl, lp_mkl, averaged_perceptron,
-       averaged_kernel_perceptron, svm, logistic, boosting]
+       averaged_kernel_perceptron, svm, logistic, boosting, bayesian_mkl]
     protocol: {train_ratios: [0.7], repeats: 10}
     probed_repeats: 1
   ablations:

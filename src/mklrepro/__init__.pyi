@@ -12,6 +12,8 @@ from .perceptron.kernel import KernelPerceptron as KernelPerceptron
 from .perceptron.linear import Perceptron as Perceptron
 from .perceptron.projectron import Projectron as Projectron
 from .reading.table import read_table as read_table
+from .risk.saved import load_model as load_model
+from .risk.saved import save_model as save_model
 from .workflow_files import snakefile as snakefile
 
 __version__: str

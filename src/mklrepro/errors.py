@@ -22,3 +22,15 @@ def nearest(name: object, allowed: Iterable[object]) -> str:
 
 def first_few(names: Sequence[str], count: int) -> str:
     return ", ".join([*names[:count], "..."] if len(names) > count else names)
+
+
+def damaged(path: object, fault: str) -> InputError:
+    """For a file that the workflow wrote."""
+    return InputError(f"{path} is damaged: {fault}. Delete it, and run the same command again.")
+
+
+def message(error: BaseException) -> str:
+    """Python's own `MemoryError` has no words."""
+    if isinstance(error, MemoryError) and not str(error):
+        return "There is not enough memory. Use fewer rows or columns, or fewer cores at once."
+    return str(error)

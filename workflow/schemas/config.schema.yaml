@@ -18,6 +18,27 @@ $defs:
         - {type: string}
         - {type: 'null'}
         default: null
+      group:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
+      header:
+        default: []
+        items: {minimum: 1, type: integer}
+        type: array
+      identifiers:
+        default: []
+        items: {type: string}
+        type: array
+      indicators:
+        default: []
+        items: {type: string}
+        type: array
+      keep_case:
+        default: []
+        items: {type: string}
+        type: array
       label:
         anyOf:
         - {type: string}
@@ -42,6 +63,10 @@ $defs:
         default: []
         items: {type: string}
         type: array
+      not_missing:
+        default: []
+        items: {type: string}
+        type: array
       path:
         anyOf:
         - {pattern: '^[^{}]+$', type: string}
@@ -52,9 +77,20 @@ $defs:
         default: clinical
         enum: [clinical, smooth, threshold, interaction]
         type: string
+      separator:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
       sheet:
         anyOf:
         - {type: string}
+        - {type: 'null'}
+        default: null
+      skip:
+        anyOf:
+        - items: {minimum: 1, type: integer}
+          type: array
         - {type: 'null'}
         default: null
       source:
@@ -67,6 +103,7 @@ $defs:
         - {type: string}
         - {type: 'null'}
         default: null
+      transpose: {default: false, type: boolean}
     title: DatasetSettings
     type: object
   ExperimentSettings:
@@ -96,6 +133,9 @@ $defs:
           epochs: [1, 2, 5, 20]
           repeats: 50
           rows: 4000
+      curves:
+        $ref: '#/$defs/mklrepro__replication__questions__curves__Settings'
+        default: {repeats: 1}
       effects:
         $ref: '#/$defs/Repeats'
         default: {repeats: 10}
@@ -124,6 +164,9 @@ $defs:
       order:
         $ref: '#/$defs/mklrepro__replication__questions__order__Settings'
         default: {orders: 10, repeats: 15, rows: 2000}
+      panels:
+        $ref: '#/$defs/Repeats'
+        default: {repeats: 10}
       projectron_size:
         $ref: '#/$defs/mklrepro__replication__questions__projectron_size__Settings'
         default: {repeats: 10, rows: 10000}
@@ -174,6 +217,11 @@ $defs:
         additionalProperties: true
         default: {}
         type: object
+      scoring:
+        anyOf:
+        - {type: string}
+        - {type: 'null'}
+        default: null
       search:
         additionalProperties:
           items: {}
@@ -321,6 +369,12 @@ $defs:
       rows: {default: 4000, minimum: 50, type: integer}
     title: Settings
     type: object
+  mklrepro__replication__questions__curves__Settings:
+    additionalProperties: false
+    properties:
+      repeats: {default: 1, minimum: 1, type: integer}
+    title: Settings
+    type: object
   mklrepro__replication__questions__expansion__Settings:
     additionalProperties: false
     properties:
@@ -448,6 +502,7 @@ properties:
         epochs: [1, 2, 5, 20]
         repeats: 50
         rows: 4000
+      curves: {repeats: 1}
       effects: {repeats: 10}
       expansion:
         max_megabytes: 500.0
@@ -462,6 +517,7 @@ properties:
         rows: 4000
       multiple_features: {repeats: 3, rows: 2000}
       order: {orders: 10, repeats: 15, rows: 2000}
+      panels: {repeats: 10}
       projectron_size: {repeats: 10, rows: 10000}
       scale: {C: 1.0, max_megabytes: 100.0, max_rows: 1024000, max_seconds: 120.0, repeats: 3, rows: 125}
       size:
@@ -490,6 +546,10 @@ properties:
   output: {pattern: '^[^{}]+$', type: string}
   probes: {$ref: '#/$defs/Probes'}
   protocol: {$ref: '#/$defs/Protocol'}
+  report:
+    default: claims
+    enum: [claims, risk]
+    type: string
   seed: {type: integer}
   studies:
     patternProperties:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import log_expit, softmax
 
 from mklrepro.data.encoding import Column
 
@@ -55,5 +56,8 @@ class Additive:
             found[:, j] = curve(X.iloc[:, j])
         return found
 
-    def __call__(self, X: pd.DataFrame) -> np.ndarray:
-        return self.contributions(X).sum(axis=1) + self.intercept
+    def probabilities(self, X: pd.DataFrame) -> np.ndarray:
+        """Those of one class against the rest, scaled to sum to 1."""
+        log_odds = self.contributions(X).sum(axis=1) + self.intercept
+        both = np.hstack([-log_odds, log_odds]) if log_odds.shape[1] == 1 else log_odds
+        return softmax(log_expit(both), axis=1)

@@ -5,7 +5,6 @@ from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from scipy.special import log_expit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils._param_validation import Interval, StrOptions
@@ -112,7 +111,8 @@ class BayesianMKL(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """The probability of each class, in the order of `classes_`."""
-        return probabilities(self.decision_function(X))
+        check_is_fitted(self)
+        return self._model.probabilities(as_table(self, X, reset=False).iloc[:, self._positions])
 
     def predict(self, X: Any) -> np.ndarray:
         """The most probable class."""
@@ -136,10 +136,3 @@ class BayesianMKL(ClassifierMixin, BaseEstimator):
         units = examinations(self.views, self.costs, [str(name) for name in table])
         outputs = one_against_rest(labels, len(self.classes_)).clip(0)
         return Training(table.iloc[rows], outputs, counts, weights), units
-
-
-def probabilities(log_odds: np.ndarray) -> np.ndarray:
-    """Those of one class against the rest, scaled to sum to 1."""
-    log_odds = log_odds.reshape(len(log_odds), -1)
-    both = np.hstack([-log_odds, log_odds]) if log_odds.shape[1] == 1 else log_odds
-    return softmax(log_expit(both), axis=1)

@@ -20,7 +20,8 @@ def examinations(
     views: Any, costs: Mapping[Any, Any] | None, names: list[str]
 ) -> list[Examination]:
     """In the order of their first columns. One that `costs` does not name costs 1."""
-    groups, owners = {}, {}
+    groups = {}
+    owners: dict[int, str] = {}
     for name, view in _named(views).items():
         groups[name] = sorted(set(view_positions(view, names)))
         for j in groups[name]:

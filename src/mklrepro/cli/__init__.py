@@ -3,28 +3,36 @@
 import argparse
 import io
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from importlib import import_module
+from typing import Any
 
 from mklrepro import __version__
-from mklrepro.errors import PREFIX, InputError
+from mklrepro.errors import PREFIX, InputError, message
 
-MKL_METHODS = ("random_mkl", "simple_mkl", "group_lasso_mkl", "lp_mkl")
-_COMPARED = (*MKL_METHODS, "averaged_perceptron", "averaged_kernel_perceptron", "svm", "logistic")
+BAYESIAN = "bayesian_mkl"
+_FITTED = (BAYESIAN, "random_mkl", "simple_mkl", "group_lasso_mkl", "lp_mkl")
+_COMPARED = (*_FITTED, "averaged_perceptron", "averaged_kernel_perceptron", "svm", "logistic")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     options = vars(_parser().parse_args(argv))
-    module, name = options.pop("module"), options.pop("command")
+    name = options.pop("command")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name may not fit the terminal.
     try:
-        getattr(import_module(f"{__name__}.{module}"), name)(**options)
+        command = getattr(import_module(f"{__name__}.{name}"), name)
+        with warnings.catch_warnings(record=True) as caught:
+            command(**options)
     except (InputError, MemoryError, OSError) as error:
-        print(f"{PREFIX}{error}", file=sys.stderr)
+        print(f"{PREFIX}{message(error)}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130
+    # A warning's second sentence names arguments that only Python has.
+    for text in dict.fromkeys(str(warning.message).partition(". ")[0] for warning in caught):
+        print(f"Warning: {text.rstrip('.')}.")
     return 0
 
 
@@ -37,6 +45,15 @@ def _from(least: int) -> Callable[[str], int]:
     return whole_number
 
 
+def _risk(text: str) -> float:
+    try:
+        if 0 < float(text) < 1:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(f"must be a number between 0 and 1, not {text!r}")
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="mklrepro", description="Multiple kernel learning on your own table."
@@ -44,12 +61,10 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"mklrepro {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
 
-    def command(name: str, module: str, purpose: str) -> argparse.ArgumentParser:
-        sub = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
-        sub.set_defaults(module=module)
-        return sub
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
 
-    compare = command("compare", "workflow", "compare methods on a table, and write a report")
+    compare = command("compare", "compare methods on a table, and write a report")
     _add_training(compare, "DIR", "the folder for the tables, figures and report")
     compare.add_argument("--repeats", type=_from(1), default=10, help="random splits (10)")
     compare.add_argument("--cores", type=_from(1), help="jobs at once (all cores)")
@@ -60,43 +75,81 @@ def _parser() -> argparse.ArgumentParser:
         help=f"names from the config ({' '.join(_COMPARED)})",
     )
 
-    fit = command("fit", "model", "choose C, fit on the whole table, and save the model")
+    fit = command("fit", "rank panels of indicators, and save a model of the risk")
     _add_training(fit, "MODEL", "the model file to write")
-    fit.add_argument("--method", choices=MKL_METHODS, default=MKL_METHODS[0], help="(random_mkl)")
+    fit.add_argument("--method", choices=_FITTED, default=BAYESIAN, help=f"({BAYESIAN})")
+    fit.add_argument("--keep", type=_from(1), metavar="N", help="save the panel of this size (all)")
+    fit.add_argument("--views", metavar="FILE", help="the columns that each examination gives")
+    fit.add_argument("--costs", metavar="FILE", help="the cost of each view or column (1)")
 
-    predict = command("predict", "model", "write a label and a probability for each row")
+    predict = command("predict", "write a label and a probability for each row")
     predict.add_argument("model", metavar="MODEL", help="a file written by fit")
     _add_table(predict)
-    predict.add_argument("--out", required=True, metavar="CSV", help="the file to write")
+    predict.add_argument("--out", required=True, metavar="FILE", help="a CSV, TSV or Excel file")
+    predict.add_argument("--explain", action="store_true", help="add each indicator's log-odds")
 
-    init = command("init", "workflow", "write a workflow and a config for plain snakemake")
+    evaluate = command("evaluate", "score a saved model on a labelled table, and write a report")
+    evaluate.add_argument("model", metavar="MODEL", help="a file written by fit")
+    _add_labelled(evaluate, "DIR", "the folder for metrics.csv and report.html")
+    evaluate.add_argument("--positive", metavar="CLASS", help="if this table names it otherwise")
+    evaluate.add_argument(
+        "--threshold", type=_risk, default=0.5, help="for sensitivity and specificity (0.5)"
+    )
+
+    init = command("init", "write a workflow and a config for plain snakemake")
     init.add_argument("folder", metavar="DIR")
 
-    verify = command("verify", "verify", "compare a run's scores with the reference results")
+    verify = command("verify", "compare a run's scores with the reference results")
     verify.add_argument("folder", metavar="DIR", help="the run's output folder")
     verify.add_argument("--reference", metavar="DIR", help="(results/reference in the checkout)")
     return parser
 
 
-def _add_table(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("table", metavar="TABLE", help="a CSV, TSV, Excel or ARFF file")
-    group = parser.add_argument_group("reading the table")
+def _add_table(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    parser.add_argument(
+        "table", metavar="TABLE", help="a CSV, TSV, Excel, ARFF, SPSS or Stata file"
+    )
+    group = parser.add_argument_group("overruling a guess about the table")
     _add_list(group, "--missing", "TEXT", "more spellings of a missing value")
+    _add_list(group, "--not-missing", "TEXT", "usual spellings of one that are values here")
+    _add_list(group, "--keep-case", "COLUMN", "columns in which 'a' and 'A' differ")
+    _add_list(group, "--identifiers", "COLUMN", "columns that name a case")
+    _add_list(group, "--indicators", "COLUMN", "columns that only look like identifiers or dates")
+    _add_list(group, "--header", "LINE", "the line or lines with the names", type=_from(1))
+    group.add_argument(
+        "--skip", nargs="*", type=_from(1), metavar="LINE", help="the only lines to leave out"
+    )
+    group.add_argument("--transpose", action="store_true", help="the cases stand in columns")
+    group.add_argument("--separator", help="one character, 'tab' or 'space'")
     group.add_argument("--decimal", choices=[".", ","], metavar="MARK", help="'.' or ','")
-    group.add_argument("--encoding", help="such as cp1250, if the guess is wrong")
+    group.add_argument("--encoding", help="such as cp1252")
     group.add_argument("--sheet", help="the Excel sheet, if there are several")
+    return group
+
+
+def _add_labelled(
+    parser: argparse.ArgumentParser, out: str, purpose: str
+) -> argparse._ArgumentGroup:
+    parser.add_argument("--target", required=True, metavar="COLUMN", help="the column to predict")
+    parser.add_argument("--out", required=True, metavar=out, help=purpose)
+    parser.add_argument(
+        "--group", metavar="COLUMN", help="keep each patient's or site's rows together"
+    )
+    parser.add_argument("--seed", type=_from(0), default=0, help="for every random draw (0)")
+    return _add_table(parser)
 
 
 def _add_training(parser: argparse.ArgumentParser, out: str, purpose: str) -> None:
-    _add_table(parser)
-    parser.add_argument("--target", required=True, metavar="COLUMN", help="the column to predict")
-    parser.add_argument("--out", required=True, metavar=out, help=purpose)
+    group = _add_labelled(parser, out, purpose)
+    _add_list(group, "--nominal", "COLUMN", "columns whose numbers are categories")
     parser.add_argument("--positive", metavar="CLASS", help="the positive class (the last by name)")
     _add_list(parser, "--drop", "COLUMN", "columns to leave out")
-    _add_list(parser, "--nominal", "COLUMN", "columns whose numbers are categories")
     parser.add_argument("--folds", type=_from(2), default=10, help="to cross-validate (10)")
-    parser.add_argument("--seed", type=_from(0), default=0, help="for every random draw (0)")
 
 
-def _add_list(parser: argparse._ActionsContainer, flag: str, item: str, purpose: str) -> None:
-    parser.add_argument(flag, nargs="+", action="extend", default=[], metavar=item, help=purpose)
+def _add_list(
+    parser: argparse._ActionsContainer, flag: str, item: str, purpose: str, **options: Any
+) -> None:
+    parser.add_argument(
+        flag, nargs="+", action="extend", default=[], metavar=item, help=purpose, **options
+    )

@@ -1,5 +1,6 @@
 """Turn a table into numbers, with statistics from the training rows alone."""
 
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,10 +8,14 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype, is_numeric_dtype
 
-from mklrepro.errors import InputError
+from mklrepro.errors import InputError, first_few
 
 _MISSING = "\0missing"
 _NUMBER_KINDS = {"floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"}
+
+
+class UnseenCategoryWarning(UserWarning):
+    """New rows hold a category that the training rows did not."""
 
 
 def _category_names(values: pd.Series) -> tuple[np.ndarray, list[str]]:
@@ -20,9 +25,17 @@ def _category_names(values: pd.Series) -> tuple[np.ndarray, list[str]]:
     return codes, [*names, _MISSING] if (codes < 0).any() else names
 
 
-def _positions(values: pd.Series, categories: list[str]) -> np.ndarray:
-    codes, names = _category_names(values)
-    return pd.Index(categories).get_indexer(names)[codes].astype(float)
+def _warn_of_numbers(name: str, values: pd.Series) -> None:
+    """Text that is mostly numbers was not meant as categories, unless its type says so."""
+    distinct = pd.Series([] if values.dtype == "category" else values.dropna().unique(), dtype=str)
+    is_number = distinct.str.fullmatch(r"\s*[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?\s*")
+    if 2 * is_number.sum() > len(distinct) > 2:
+        cause = "they are text" if is_number.all() else f"of {distinct[~is_number].iloc[0]!r}"
+        warnings.warn(
+            f"Column {name!r} holds numbers, but is taken for {len(distinct)} categories because"
+            f" {cause}. Convert it with pandas.to_numeric, or give it the type category.",
+            stacklevel=2,
+        )
 
 
 @dataclass
@@ -51,6 +64,7 @@ class Column:
         elif values.dtype.kind in "mM":
             raise InputError(f"Column {name!r} holds dates or times. Convert it to a number.")
         else:
+            _warn_of_numbers(name, values)
             # Letter case must not decide the order, since random nodes depend on it.
             names = sorted(set(_category_names(values)[1]), key=lambda n: (n.casefold(), n))
             return cls(name, "nominal", names)
@@ -65,7 +79,7 @@ class Column:
 
     def encode(self, values: pd.Series) -> np.ndarray:
         if self.kind == "nominal":
-            return _positions(values, self.categories)
+            return self._positions(values)
         return np.nan_to_num(self.numbers(values), nan=self.median)
 
     def expand(self, encoded: np.ndarray, to_range: bool = False) -> np.ndarray:
@@ -79,7 +93,7 @@ class Column:
 
     def numbers(self, values: pd.Series) -> np.ndarray:
         if self.kind == "ordinal":
-            ranks = _positions(values, self.categories)
+            ranks = self._positions(values)
             return np.where(ranks < 0, np.nan, ranks)
         try:
             numbers = values.to_numpy(dtype=float, na_value=np.nan)
@@ -91,6 +105,20 @@ class Column:
                 f"at position {huge.argmax()}."
             )
         return numbers
+
+    def _positions(self, values: pd.Series) -> np.ndarray:
+        codes, names = _category_names(values)
+        places = pd.Index(self.categories).get_indexer(names)
+        if unseen := [
+            repr(n) for n, k in zip(names, places, strict=True) if k < 0 and n != _MISSING
+        ]:
+            warnings.warn(
+                f"Column {self.name!r} has categories that were not seen in training, and resemble"
+                f" none that were: {first_few(unseen, 6)}.",
+                UnseenCategoryWarning,
+                stacklevel=2,
+            )
+        return places[codes].astype(float)
 
 
 def learn_columns(X: Any) -> list[Column]:

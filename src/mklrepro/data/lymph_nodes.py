@@ -155,3 +155,14 @@ def make_lymph_nodes(
     """Synthetic patients: a DataFrame of 18 indicators, and 1 where there is metastasis."""
     data = simulate_lymph_nodes(n_samples, random_state)
     return data.X, data.y
+
+
+def true_effect(X: pd.DataFrame, scenario: str, name: str, values: pd.Series) -> np.ndarray:
+    """The mean true log-odds if all rows had each of these values, less that of the rows."""
+
+    def mean_log_odds(value: Any) -> float:
+        column = pd.Series(value, X.index).astype(X[name].dtype)
+        return SCENARIOS[scenario](_Scores(X.assign(**{name: column}))).mean()
+
+    own = SCENARIOS[scenario](_Scores(X)).mean()
+    return np.array([mean_log_odds(value) for value in values]) - own

@@ -14,8 +14,24 @@ from mklrepro.memory import require_memory
 _ROUNDING = 1e-5
 
 
-def as_stack(kernels: Any, shape: tuple[int, int] | None = None) -> np.ndarray:
+def has_kernels_last(kernels: Any) -> bool:
+    """Whether training kernels come as n × n × M. If M = n, their symmetry tells."""
+    if not (isinstance(kernels, np.ndarray) and kernels.ndim == 3 and kernels.size):
+        return False
+    first, second, third = kernels.shape
+    if first == second == third:
+        ends = kernels[:, :, 0], kernels[0]
+        return bool(np.less(*(np.abs(K - K.T).max() for K in ends)))
+    return first == second
+
+
+def as_stack(
+    kernels: Any, shape: tuple[int, int] | None = None, kernels_last: bool = False
+) -> np.ndarray:
     """An M × rows × n array: square for training, or of `shape` = (M, n) for new rows."""
+    if kernels_last and isinstance(kernels, np.ndarray) and kernels.ndim == 3:
+        require_memory(8 * kernels.size, "A copy of the kernels", "Pass them as M × n × n.")
+        kernels = np.ascontiguousarray(np.moveaxis(kernels, 2, 0), float)
     if not len(kernels) or np.ndim(kernels[0]) != 2:
         raise InputError("With kernels='precomputed', X must be a list or array of 2-D matrices.")
     if shape and len(kernels) != shape[0]:

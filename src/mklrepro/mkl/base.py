@@ -7,18 +7,17 @@ from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils import Tags, check_array, check_consistent_length, compute_sample_weight
+from sklearn.utils import Tags, compute_sample_weight
 from sklearn.utils._param_validation import Interval, StrOptions
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from mklrepro.data.encoding import Column, encode, learn_columns
-from mklrepro.data.labels import choose_classes, class_numbers, one_against_rest
-from mklrepro.errors import InputError
+from mklrepro.data.inputs import as_table, weighted_labels
+from mklrepro.data.labels import choose_classes, one_against_rest
 from mklrepro.kernels.bank import Bank
-from mklrepro.kernels.precomputed import as_stack, precomputed_bank
+from mklrepro.kernels.precomputed import as_stack, has_kernels_last, precomputed_bank
 from mklrepro.kernels.table_kernels import TableKernels
 from mklrepro.kernels.views import Group, view_groups
 from mklrepro.mkl.problem import Problem, Solution
@@ -27,6 +26,10 @@ from mklrepro.mkl.solvers.auto import Climb
 from mklrepro.threads import one_thread
 
 POSITIVE = Interval(Real, 0, np.inf, closed="neither")
+
+
+class ConstantModelWarning(UserWarning):
+    """With a rare outcome, the hinge loss is often least for a model that ignores its input."""
 
 
 @dataclass
@@ -49,6 +52,7 @@ class BaseMKL(ClassifierMixin, BaseEstimator):
     """More than two classes are fitted one against the rest, each with its own weights."""
 
     _published_solver: ClassVar[str]
+    _kernels_last = _predicts_one_class = False  # For objects that were pickled without them.
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         "C": [POSITIVE],
         "tol": [POSITIVE],
@@ -75,20 +79,20 @@ class BaseMKL(ClassifierMixin, BaseEstimator):
         self.class_weight = class_weight
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit on a table, or on M × n × n kernels with `kernels="precomputed"`."""
+        """Fit on a table, or on M × n × n or n × n × M kernels with `kernels="precomputed"`."""
         training = self._prepare(X, y, sample_weight)
-        return self._adopt(training, self._solve(training, self.C, self.tol))
+        return self._fit(training)
 
     def decision_function(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
         if self._precomputed:
             weights = np.atleast_2d(self.kernel_weights_)
-            stack = as_stack(X, (weights.shape[1], self._n_training_rows))
+            stack = as_stack(X, (weights.shape[1], self._n_training_rows), self._kernels_last)
             scores = np.tile(self.intercept_, (stack.shape[1], 1))
             for m in np.flatnonzero(weights.any(axis=0)):
                 scores += stack[m][:, self.support_] @ self.dual_coef_.T * weights[:, m]
         else:
-            table = self._table(X, reset=False)
+            table = as_table(self, X, reset=False)
             scores = self._expansion(table.set_axis(range(table.shape[1]), axis=1))
         return scores[:, 0] if len(self.classes_) == 2 else scores
 
@@ -103,6 +107,7 @@ class BaseMKL(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = not self._precomputed
         tags.input_tags.string = not self._precomputed
+        tags.input_tags.pairwise = self._precomputed
         return tags
 
     @property
@@ -124,39 +129,43 @@ class BaseMKL(ClassifierMixin, BaseEstimator):
     def _groups(self, columns: list[Column]) -> list[Group]:
         return view_groups(self.kernels, columns)
 
-    def _table(self, X: Any, reset: bool) -> pd.DataFrame:
-        if not isinstance(X, pd.DataFrame):
-            X = np.array(X, dtype=object) if isinstance(X, list) else X
-            X = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
-        elif X.empty:
-            raise InputError(f"X is empty: its shape is {X.shape}.")
-        validate_data(self, X, reset=reset, skip_check_array=True)
-        return pd.DataFrame(X)
-
     @one_thread()
     def _prepare(self, X: Any, y: Any, sample_weight: Any) -> Training:
         self._validate_params()
-        X = as_stack(X) if self._precomputed else self._table(X, reset=True)
-        self.classes_, labels = class_numbers(y, self)
-        check_consistent_length(X[0] if self._precomputed else X, labels)
-        given = _check_sample_weight(sample_weight, labels, dtype=float, ensure_non_negative=True)
-        weights = given * self._class_weights(labels)
-        rows = np.flatnonzero(weights)
-        if len(absent := np.setdiff1d(self.classes_, self.classes_[labels[rows]])):
-            raise InputError(f"Every row of class {absent.tolist()[0]!r} has zero weight.")
+        if self._precomputed:
+            self._kernels_last = has_kernels_last(X)
+            X = as_stack(X, kernels_last=self._kernels_last)
+        else:
+            X = as_table(self, X, reset=True)
+        cases = X[0] if self._precomputed else X
+        self.classes_, labels, given, weights, rows = weighted_labels(self, cases, y, sample_weight)
         dense, table = self.solver != "auto", None
         if self._precomputed:
             bank = precomputed_bank(X, dense)
-            bank = bank.take_rows(rows) if len(rows) < len(labels) else bank
+            bank = bank.take_rows(rows) if len(rows) < len(cases) else bank
         else:
-            X = X.iloc[rows] if len(rows) < len(labels) else X
+            X = X.iloc[rows] if len(rows) < len(cases) else X
             columns = learn_columns(X)
             groups, merge = self._groups(columns), self._norm == 1
             table = TableKernels(
                 columns, encode(columns, X), groups, self.kernel_scale, dense, merge
             )
             bank = table.bank
-        return Training(bank, labels[rows], given[rows], weights[rows], rows, len(labels), table)
+        return Training(bank, labels, given, weights, rows, len(cases), table)
+
+    def _fit(self, training: Training) -> Self:
+        solutions = self._solve(training, self.C, self.tol)
+        only = _only_class(training, solutions, self.C)
+        self._predicts_one_class = only is not None
+        if only is not None:
+            warnings.warn(
+                f"{type(self).__name__} gives every training row the class"
+                f" {self.classes_.tolist()[only]!r} at C={self.C:g}, so it is as good as constant."
+                " Raise C, set class_weight='balanced', or use BayesianMKL.",
+                ConstantModelWarning,
+                stacklevel=3,
+            )
+        return self._adopt(training, solutions)
 
     def _solve(
         self, training: Training, C: float, tol: float, climbs: Sequence[Climb] = ()
@@ -210,3 +219,16 @@ class BaseMKL(ClassifierMixin, BaseEstimator):
         for group, share in zip(table.groups, shares, strict=True):
             self.feature_importances_[group.positions] += share / len(group.positions)
             self.view_weights_[group.name] = self.view_weights_.get(group.name, 0) + float(share)
+
+
+def _only_class(training: Training, solutions: list[Solution], C: float) -> int | None:
+    """The class that every training row gets, if there is one."""
+    signs = one_against_rest(training.labels, training.labels.max() + 1)
+    # A row well inside its bound lies on its own side, which spares most fits the product below.
+    is_inside = np.all([s.alpha < C * training.row_weights / 2 for s in solutions], axis=0)
+    if len(np.unique(training.labels[is_inside])) > 1:
+        return None
+    pairs = zip(signs, solutions, strict=True)
+    decisions = [training.bank.forms(y * s.alpha, s.weights)[1] + s.intercept for y, s in pairs]
+    predicted = np.unique(choose_classes(np.column_stack(decisions)))
+    return int(predicted[0]) if len(predicted) == 1 else None

@@ -25,8 +25,12 @@ class _Decided(ClassifierMixin, BaseEstimator):
         return self.classes_[choose_classes(decisions)]
 
 
+def needs_probabilities(name: str) -> bool:
+    return getattr(get_scorer(name), "_response_method", None) == "predict_proba"
+
+
 def require_no_probabilities(name: str) -> None:
-    if getattr(get_scorer(name), "_response_method", None) == "predict_proba":
+    if needs_probabilities(name):
         raise InputError(f"The scorer {name!r} needs probabilities, which MKL does not give.")
 
 

@@ -100,7 +100,7 @@ class MKLCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             with one_thread():
                 decisions = Parallel(self.n_jobs, require="sharedmem")(fits)
             for k, fold in enumerate(folds):
-                held_out[fold.test] = decisions[k]
+                held_out[fold.test] = decisions[k] - [s.intercept for s in fold.solutions]
                 scores[k] = self._score(model, training, fold, decisions[k], X)
             if np.isnan(mean := round(scores.mean(), 12)):
                 raise InputError(f"The scorer gave NaN at C={C:g}. Does each fold hold each class?")
@@ -110,8 +110,8 @@ class MKLCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             if worse_in_a_row == self.patience:
                 break
         self.best_score_ = float(best)
-        model.set_params(C=self.C_)
-        self.best_estimator_ = model._adopt(training, model._solve(training, self.C_, model.tol))
+        self._labels, self._weights = training.labels, training.sample_weights
+        self.best_estimator_ = model.set_params(C=self.C_)._fit(training)
         return self
 
     def decision_function(self, X: Any) -> np.ndarray:
@@ -169,9 +169,8 @@ class MKLCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         n = len(training.labels)
         whole = [replace(s, alpha=np.bincount(fold.train, s.alpha, n)) for s in fold.solutions]
         fitted = copy(model)._adopt(training, whole)
-        held_out = (
-            [np.asarray(K)[rows] for K in X] if model._precomputed else _safe_indexing(X, rows)
-        )
+        is_stack = model._precomputed and not model._kernels_last
+        held_out = [np.asarray(K)[rows] for K in X] if is_stack else _safe_indexing(X, rows)
         y = model.classes_[labels]
         return weighted_score(self.scoring, fitted, held_out, y, weights[fold.test])
 

@@ -101,7 +101,16 @@ class DatasetSettings(Section):
     positive: Any = None
     drop: list[str] = Field(default=[])
     nominal: list[str] = Field(default=[])
+    group: str | None = None
+    identifiers: list[str] = Field(default=[])
+    indicators: list[str] = Field(default=[])
+    keep_case: list[str] = Field(default=[])
     missing: list[str] = Field(default=[])
+    not_missing: list[str] = Field(default=[])
+    header: list[Count] = Field(default=[])
+    skip: list[Count] | None = None
+    transpose: bool = False
+    separator: str | None = None
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None
     sheet: str | None = None
@@ -126,6 +135,8 @@ class DatasetSettings(Section):
     def _fits_its_source(self) -> Self:
         if self.source == "table" and (self.path is None or self.target is None):
             raise ValueError("a table needs the keys path and target.")
+        if self.group and self.source != "table":
+            raise ValueError("group needs the source table.")
         if self.noise_indicators and not self.is_synthetic:
             raise ValueError("noise_indicators needs the source lymph_nodes.")
         return self
@@ -138,6 +149,7 @@ class MethodSettings(Section):
     search: Annotated[dict[str, Annotated[list[Any], Field(min_length=1)]], FromText] = Field(
         default={}
     )
+    scoring: str | None = None
     draw: Count = 1
 
 

@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.metrics import log_loss, make_scorer
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
 
-from mklrepro.mkl.scoring import named_score
+from mklrepro.mkl.scoring import named_score, needs_probabilities
 from mklrepro.protocol.config import Procedure
 
 Candidates = list[dict[str, Any]]
@@ -42,7 +43,7 @@ def mean_scores(
         return round(float(np.mean(scores)), 12)
 
     complete = all(len(np.unique(labels[train])) == len(classes) for train, _ in folds)
-    has_short_way = complete and len(y) <= _MOST_ROWS
+    has_short_way = complete and len(y) <= _MOST_ROWS and not needs_probabilities(procedure.scoring)
     if has_short_way and type(estimator).__module__.startswith("mklrepro.perceptron."):
         from mklrepro.perceptron.search import staged_decisions
 
@@ -62,7 +63,12 @@ def mean_scores(
                 means[line[: len(climbed)]] = climbed
             return means
     grid = [{key: [value] for key, value in candidate.items()} for candidate in candidates]
-    options = {"scoring": procedure.scoring, "refit": False, "error_score": "raise"}
+    scoring = procedure.scoring
+    if scoring == "neg_log_loss":  # A fold of whole groups may lack a class.
+        scoring = make_scorer(
+            log_loss, response_method="predict_proba", greater_is_better=False, labels=classes
+        )
+    options = {"scoring": scoring, "refit": False, "error_score": "raise"}
     search = GridSearchCV(estimator, grid, cv=folds, **options).fit(X, y)
     return search.cv_results_["mean_test_score"]
 

@@ -1,7 +1,9 @@
 """Make, load or read the data set that a config entry names."""
 
 from collections.abc import Sequence
+from dataclasses import fields
 
+import numpy as np
 from sklearn.datasets import load_breast_cancer
 from sklearn.utils import resample
 
@@ -11,9 +13,10 @@ from mklrepro.protocol.jobs import DatasetJob
 from mklrepro.protocol.samples import COHORT_SIZE
 from mklrepro.protocol.splits import seed_for
 from mklrepro.reading.labelled import read_labelled, require_class_sizes
+from mklrepro.reading.options import Options
 from mklrepro.reading.public import load_public
 
-_TABLE_KEYS = {"target", "positive", "drop", "nominal", "missing", "decimal", "encoding", "sheet"}
+_TABLE_KEYS = {"target", "positive", "group", *(option.name for option in fields(Options))}
 
 
 def prepare_dataset(job: DatasetJob, sources: Sequence[str], out: str) -> None:
@@ -27,7 +30,7 @@ def prepare_dataset(job: DatasetJob, sources: Sequence[str], out: str) -> None:
         data = _real_data(job, sources)
         if size and size < len(data.y):
             options = {"replace": False, "stratify": data.y, "random_state": seed}
-            data = Dataset(*resample(data.X, data.y, n_samples=size, **options))
+            data = data.take(resample(np.arange(len(data.y)), n_samples=size, **options))
     data.save(out)
     print(f"{len(data.y)} rows, {data.X.shape[1]} columns.")
 
@@ -37,7 +40,7 @@ def _real_data(job: DatasetJob, sources: Sequence[str]) -> Dataset:
         X, benign = load_breast_cancer(return_X_y=True, as_frame=True)
         return Dataset(X, 1 - benign.to_numpy())
     if job.settings.source == "table":
-        data, names = read_labelled(sources[0], **job.settings.model_dump(include=_TABLE_KEYS))
-        require_class_sizes(data.y, names, job.folds, job.least_ratio)
+        data = read_labelled(sources[0], **job.settings.model_dump(include=_TABLE_KEYS))
+        require_class_sizes(data, job.folds, job.least_ratio)
         return data
     return load_public(job.settings.source, sources[0])

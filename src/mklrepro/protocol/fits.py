@@ -4,6 +4,7 @@ import json
 import time
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,10 @@ from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import roc_auc_score
 
+from mklrepro.bayesian.estimator import BayesianMKL
 from mklrepro.data.dataset import Dataset
 from mklrepro.data.encoding import as_numbers
+from mklrepro.data.groups import shared_weights
 from mklrepro.data.labels import choose_classes
 from mklrepro.mkl.base import BaseMKL
 from mklrepro.protocol.config import Limits
@@ -21,9 +24,10 @@ from mklrepro.protocol.jobs import FitJob
 from mklrepro.protocol.methods import build
 from mklrepro.protocol.probes import SOLVERS, probe_fit
 from mklrepro.protocol.samples import draw
-from mklrepro.protocol.scores import Scores, read_batches, write_rows
+from mklrepro.protocol.scores import OF_PROBABILITIES, Scores, read_batches, write_rows
 from mklrepro.protocol.search import fit_best, grid_of
 from mklrepro.protocol.splits import Split
+from mklrepro.risk.metrics import metrics
 
 
 def run_batch(job: FitJob, data_path: str, shared_search: Sequence[str], out: str) -> None:
@@ -57,6 +61,8 @@ def run_split(
         estimator = build(method, split.model_seed, tol=procedure.tol)
     else:
         estimator = build(method, split.model_seed)
+    groups = None if data.groups is None else data.groups[train]
+    if not isinstance(estimator, BaseMKL | BayesianMKL):
         X, X_test = as_numbers(X, X_test)
     grid = grid_of(method, procedure)
     searched = {key: [value] for key, value in chosen.items()} if chosen else grid
@@ -64,7 +70,10 @@ def run_split(
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("ignore")
         warnings.simplefilter("always", ConvergenceWarning)
-        model = fit_best(estimator, method, searched, X, y, split, procedure)
+        folds = partial(split.folds, procedure, y, groups)
+        model = fit_best(estimator, method, searched, X, y, folds, procedure)
+        if isinstance(model, BayesianMKL) and groups is not None:
+            model.fit(X, y, shared_weights(y, groups))
     seconds, Cs = time.process_time() - start, grid.get("C", [])
     predicted, scores = _answers(model, X_test)
     auc, sensitivity, specificity = _class_scores(model, y_test, predicted, scores)
@@ -85,6 +94,10 @@ def run_split(
         stored_samples=model.dual_coef_.shape[-1] if hasattr(model, "dual_coef_") else None,
         search_seconds=seconds,
     )
+    if hasattr(model, "predict_proba") and len(model.classes_) == data.y.max() + 1:
+        found = metrics(y_test, model.predict_proba(X_test))
+        for name in OF_PROBABILITIES:
+            setattr(row, name, found[name])
     if data.probability is not None:
         row.best_accuracy = sample.accuracy(data.probability[test] > 0.5)
     if method.is_mkl:

@@ -18,6 +18,7 @@ class Method(NamedTuple):
     draw: int
     is_mkl: bool
     is_sparse_mkl: bool
+    scoring: str | None = None
 
 
 class DatasetJob(NamedTuple):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from mklrepro.errors import PREFIX, InputError
+from mklrepro.errors import PREFIX, InputError, message
 
 
 @contextmanager
@@ -38,7 +38,7 @@ def logged(path: str) -> Iterator[None]:
     except Exception as error:
         is_plain = isinstance(error, InputError | MemoryError | OSError)
         kind = "" if is_plain else f"{type(error).__name__}: "
-        print(f"{PREFIX}{kind}{error}", *getattr(error, "__notes__", []), file=sys.stderr)
+        print(f"{PREFIX}{kind}{message(error)}", *getattr(error, "__notes__", []), file=sys.stderr)
         # The fault may be a full disk.
         with suppress(OSError), Path(path).open("a", encoding="utf-8") as log:
             traceback.print_exc(file=log)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sklearn.base import RegressorMixin, clone
+from sklearn.metrics import get_scorer_names
 from sklearn.utils._param_validation import InvalidParameterError
 
 import mklrepro
@@ -16,8 +17,10 @@ from mklrepro.errors import InputError, nearest
 from mklrepro.kernels.views import View
 from mklrepro.mkl.base import BaseMKL
 from mklrepro.mkl.inspection import is_sparse
+from mklrepro.mkl.scoring import needs_probabilities
 from mklrepro.protocol.config import Config
 from mklrepro.protocol.jobs import Method
+from mklrepro.protocol.settings import require_known
 
 
 def estimator_class(path: str) -> type:
@@ -50,7 +53,11 @@ def resolve_method(config: Config, name: str) -> Method:
         params = _taken_by(kind, kernel_scale=config.kernels.scale, kernels=views) | params
     method = Method(name, settings.estimator, params, settings.search, settings.draw, is_mkl, False)
     estimator = _checked(method, key)
-    return method._replace(is_sparse_mkl=is_mkl and is_sparse(estimator))
+    if scoring := settings.scoring:
+        require_known(f"method_settings.{name}.scoring", [scoring], get_scorer_names())
+        if needs_probabilities(scoring) and not hasattr(estimator, "predict_proba"):
+            raise InputError(f"{key}.scoring: {settings.estimator} gives no probabilities.")
+    return method._replace(is_sparse_mkl=is_mkl and is_sparse(estimator), scoring=scoring)
 
 
 def build(method: Method, seed_of_draw: Callable[[int], int], **defaults: Any) -> Any:

@@ -37,7 +37,7 @@ def accuracy(predicted: np.ndarray | int, truth: np.ndarray) -> float:
 def draw(data: Dataset, split: Split, stratify: bool, cohort: DatasetSettings | None) -> Sample:
     """With `cohort`, the repeat has rows of its own, which its ratios share."""
     if cohort is None:
-        train, test = split.rows(data.y, stratify)
+        train, test = split.rows(data.y, stratify, data.groups)
         return Sample(data, train, test, data.y[test])
     size = cohort.n_samples or COHORT_SIZE
     seed = seed_for(split.seed, split.dataset, "cohort", split.repeat)

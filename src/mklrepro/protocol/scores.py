@@ -1,12 +1,13 @@
 """The tidy files of results: one row per data set, method, ratio and repeat."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
+from mklrepro.errors import damaged
 from mklrepro.files import write_text
 
 KEYS = ["dataset", "method", "train_ratio", "repeat"]
@@ -15,6 +16,7 @@ SWEPT = "sweep_value"
 VARIANTS = {"published": "as published", "engineered": "equally engineered"}
 STOPS = [f"stopped_{variant}" for variant in VARIANTS]
 TALLIES = ["svm_solves", "svm_fallbacks"]
+OF_PROBABILITIES = ["log_loss", "brier", "calibration_slope", "calibration_intercept"]
 TIMINGS = [
     "search_seconds",
     *(f"{u}_{v}" for u in ("seconds", "megabytes") for v in VARIANTS),
@@ -58,6 +60,10 @@ class Scores:
     stopped_engineered: int | None = None
     svm_solves: int | None = None
     svm_fallbacks: int | None = None
+    log_loss: float | None = None
+    brier: float | None = None
+    calibration_slope: float | None = None
+    calibration_intercept: float | None = None
 
 
 class Batch(NamedTuple):
@@ -71,26 +77,51 @@ def write_rows(rows: pd.DataFrame, path: str | Path) -> None:
     write_text(path, rows.to_csv(index=False, float_format="%.6g", lineterminator="\n"))
 
 
-def read_rows(path: str | Path) -> pd.DataFrame:
+def parse_rows(path: str | Path) -> pd.DataFrame:
     text = dict.fromkeys(_TEXT, str)
     return pd.read_csv(path, keep_default_na=False, na_values=[""], dtype=text)
 
 
+def read_rows(path: str | Path, columns: Sequence[str] = ()) -> pd.DataFrame:
+    """A file of results, which must be whole and have these columns."""
+    try:
+        rows = parse_rows(path)
+    except ValueError:
+        raise damaged(path, "it holds no table") from None
+    if lacking := [column for column in columns if column not in rows]:
+        raise damaged(path, f"it has no column {lacking[0]!r}")
+    if rows.empty or not Path(path).read_bytes().endswith(b"\n"):
+        raise damaged(path, "it is cut short")
+    return rows
+
+
 def read_scores(path: str | Path) -> pd.DataFrame:
-    """Format 1 has no columns for the stops and the tallies."""
-    rows = read_rows(path)
-    return rows.reindex(columns=list(dict.fromkeys([*rows, *STOPS, *TALLIES])))
+    """Columns that an earlier release did not write are added, empty."""
+    later = [*STOPS, *TALLIES, *OF_PROBABILITIES]
+    rows = read_rows(path, [field.name for field in fields(Scores) if field.name not in later])
+    numbers = [field.name for field in fields(Scores) if field.name not in _TEXT]
+    if wrong := list(rows.filter(numbers).select_dtypes(exclude="number")):
+        raise damaged(path, f"its column {wrong[0]!r} holds text")
+    return rows.reindex(columns=list(dict.fromkeys([*rows, *later])))
 
 
 def read_batches(paths: Iterable[str]) -> pd.DataFrame:
-    return pd.concat(map(read_rows, paths), ignore_index=True)
+    return pd.concat(map(_read_batch, paths), ignore_index=True)
+
+
+def _read_batch(path: str) -> pd.DataFrame:
+    """Its name gives its first and last repeat, and each has a row for every ratio."""
+    rows, (first, last) = read_scores(path), map(int, Path(path).stem.split("-"))
+    if len(rows) != (last - first + 1) * rows["train_ratio"].nunique():
+        raise damaged(path, "it lacks rows")
+    return rows
 
 
 def collect_scores(paths: Iterable[str], batches: Iterable[Batch], out: str) -> None:
     """Join the batches. One from a run with more repeats may hold rows that are not wanted."""
     parts = []
     for path, batch in zip(paths, batches, strict=True):
-        rows = read_rows(path)
+        rows = _read_batch(path)
         if batch.swept is not None:
             rows.insert(0, SWEPT, batch.swept)
         parts.append(rows[rows["repeat"] < batch.repeats])

@@ -1,74 +1,134 @@
-"""Find the header among a file's rows, and the rows of data under it."""
+"""Find the header among a file's first rows."""
 
 import re
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from mklrepro.errors import InputError
-from mklrepro.reading.column import fold, tidy
-from mklrepro.reading.formats import Contents
+from mklrepro.reading.column import MISSING
+from mklrepro.reading.numbers import is_censored, split_unit
+from mklrepro.reading.options import Options
+from mklrepro.reading.spelling import fold
 
-_NUMBER = re.compile(r"[+-]?[\d.,]+")
-
-
-def under_header(path: Path, contents: Contents) -> pd.DataFrame:
-    """The cells by column name and line number."""
-    start = _header_line(contents)
-    header = [tidy(cell) for cell in contents.rows[start]]
-    if _mostly_numbers(header):
-        raise InputError(f"{path}, line {start}: this row holds numbers, not column names.")
-    while not header[-1]:
-        header.pop()
-    rows = {}
-    for line, row in contents.rows.items():
-        if line <= start or [tidy(cell) for cell in row[:3]] + row[3 : len(header)] == header:
-            continue
-        if len(row) < len(header) or any(cell != "" for cell in row[len(header) :]):
-            raise InputError(
-                f"{path}, line {line}: this row has {len(row)} cells, "
-                f"but the header on line {start} has {len(header)}."
-            )
-        rows[line] = row[: len(header)]
-    if rows and _is_total(rows[last := max(rows)]) and sum(map(_is_total, rows.values())) == 1:
-        print(f"{path}, line {last}: a row of totals is left out.")
-        del rows[last]
-    if not rows:
-        raise InputError(f"{path} has a header, but no rows.")
-    cells = pd.DataFrame(list(rows.values()), index=list(rows), dtype=object)
-    cells = cells[[j for j, name in enumerate(header) if name or (cells[j] != "").any()]]
-    names = [header[j] or f"column {j + 1}" for j in cells]
-    name, count = Counter(names).most_common(1)[0]
-    if count > 1:
-        raise InputError(f"{path}, line {start}: {count} columns are named {name!r}.")
-    return cells.set_axis(names, axis=1)
+_NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?")
+# The rows that are not empty, by line.
+Top = dict[int, list[str]]
 
 
-def _header_line(contents: Contents) -> int:
-    """The first row that fills about as many cells as the rows below it. Above it is a title."""
-    filled = {line: sum(cell != "" for cell in row) for line, row in contents.rows.items()}
-    usual = np.percentile(list(filled.values()), 75, method="higher")
-    width = Counter(map(len, contents.rows.values())).most_common(1)[0][0]
-    half_full = [line for line, count in filled.items() if 2 * count > usual]
-    full = [line for line in half_full if filled[line] >= usual - 1]
-    start = next((line for line in full[:5] if len(contents.rows[line]) >= width), full[0])
-    # If that row holds data, the one above it is a header that lacks some names.
-    if any(_NUMBER.fullmatch(tidy(cell)) for cell in contents.rows[start]):
-        return half_full[max(0, half_full.index(start) - 1)]
-    return start
+class Header(NamedTuple):
+    """`units` is the line of a row under it that describes the columns."""
+
+    names: list[str]
+    lines: list[int]
+    units: int | None = None
 
 
-def _is_total(row: list[Any]) -> bool:
-    first = next((cell for cell in row if cell != ""), "")
-    return "" in row and fold(first).rstrip(":") in {"total", "totals", "sum", "合计", "总计"}
+def find_header(path: Path, top: Top, options: Options, separator: str | None) -> Header:
+    lines = list(options.header) or [_header_line(top)]
+    if absent := [line for line in lines if line not in top]:
+        raise InputError(f"{path} has no header on line {absent[0]}: it is empty, or too far down.")
+    names = _joined([top[line] for line in lines])
+    below = {line: row for line, row in top.items() if line > lines[-1] and not is_comment(row)}
+    if _has_row_names(names, list(below.values()), separator):
+        names.insert(0, "")
+    if options.header:
+        return Header(names, lines)
+    if _mostly_numbers(names):
+        raise InputError(
+            f"{path}, line {lines[0]}: this row holds numbers, not column names."
+            f" Add a header, or set --header {lines[0]} if they are names."
+        )
+    further = _descriptions(below) if options.skip is None else []
+    if len(further) > 1 or (further and len(set(names) - {""}) < len(names) - names[:1].count("")):
+        listed = " ".join(map(str, lines + further))
+        raise InputError(
+            f"{path}: the header seems to take several lines. Set --header {listed} to join them,"
+            " or name the one with the names, and --skip those under it."
+        )
+    return Header(names, lines, *further)
 
 
-def _mostly_numbers(row: list[Any]) -> bool:
+def is_comment(row: list[Any]) -> bool:
+    return isinstance(row[0], str) and row[0].startswith("#") and fold(row[0]) not in MISSING
+
+
+def _joined(rows: list[list[str]]) -> list[str]:
+    """A name in an upper row also covers the blanks to its right."""
+    width = max(j + 1 for row in rows for j, cell in enumerate(row) if cell)
+    rows = [(row + [""] * width)[:width] for row in rows]
+    for row in rows[:-1]:
+        for j in range(1, width):
+            row[j] = row[j] or (row[j - 1] if rows[-1][j] else "")
+    for row in rows:
+        row[0] = re.sub(r"^#+ ?(?=\w)(?!of )", "", row[0])
+    return [" ".join(dict.fromkeys(filter(None, parts))) for parts in zip(*rows, strict=True)]
+
+
+def _header_line(top: Top) -> int:
+    """The first row that fills about as many cells as those below it, and is no comment.
+
+    If that row holds data, the header is the one above: a comment, or one that lacks some names.
+    """
+    filled = {line: sum(map(bool, row)) for line, row in top.items()}
+    rows = {line: row for line, row in top.items() if not is_comment(row)} or top
+    usual = np.percentile([filled[line] for line in rows], 75, method="higher")
+    width = Counter(map(len, rows.values())).most_common(1)[0][0]
+    full = [line for line in rows if 2 * filled[line] > usual and filled[line] >= usual - 1]
+    start = next((line for line in full[:5] if len(top[line]) >= width), full[0])
+    above = [line for line in top if line < start and 2 * filled[line] > usual]
+    return above[-1] if above and _is_data(start, top) else start
+
+
+def _is_data(line: int, top: Top) -> bool:
+    """It has a number, or a cell that comes again in its column."""
+    row = top[line]
+    below = [other for at, other in top.items() if at > line and other != row]
+    is_repeated = any(a and a == b for other in below for a, b in zip(row, other, strict=False))
+    return is_repeated or any(map(_NUMBER.fullmatch, row))
+
+
+def _has_row_names(names: list[str], rows: list[list[str]], separator: str | None) -> bool:
+    """R writes no name above its row names. Between commas, numbers must count from 1."""
+    rows = [row[:-1] if separator == " " and not row[-1] else row for row in rows]
+    if not names[0] or not rows or any(len(row) != len(names) + 1 for row in rows):
+        return False
+    first = [row[0] for row in rows]
+    is_plain = first == [str(k + 1) for k in range(len(rows))] or not first[0].isdigit()
+    are_names = len(set(first)) == len(first) and any(row[-1] for row in rows)
+    return separator is not None and are_names and (is_plain or separator in "\t ")
+
+
+def _descriptions(below: Top) -> list[int]:
+    """The first lines, if they have words where the later rows have numbers, and hold no data."""
+    later = list(below.values())[4:] or list(below.values())[1:]
+    columns = [
+        [row[j] for row in later if j < len(row)] for j in range(len(later[0]) if later else 0)
+    ]
+    numeric = [j for j, cells in enumerate(columns) if _are_numbers(cells)]
+    found = []
+    for line, row in list(below.items())[: len(below) - len(later)]:
+        words = [row[j] for j in numeric if j < len(row) and fold(row[j]) not in MISSING]
+        is_data = any(
+            cell in cells and fold(cell) not in MISSING
+            for cell, cells in zip(row, columns, strict=False)
+        )
+        if is_data or not words or any(split_unit(word) or is_censored(word) for word in words):
+            break
+        found.append(line)
+    return found
+
+
+def _are_numbers(cells: list[str]) -> bool:
+    known = [cell for cell in cells if fold(cell) not in MISSING]
+    return bool(known) and all(map(_NUMBER.fullmatch, known))
+
+
+def _mostly_numbers(row: list[str]) -> bool:
     """Whole numbers may be names, such as years, if they rise from left to right."""
-    numbers = [tidy(cell) for cell in row if _NUMBER.fullmatch(tidy(cell))]
-    whole = [int(number) for number in numbers if number.isdigit()]
+    numbers = [cell for cell in row if _NUMBER.fullmatch(cell)]
+    whole = [int(number) for number in numbers if number.isdecimal()]
     rising = len(whole) == len(numbers) > 2 and whole == sorted(set(whole))
     return 2 * len(numbers) >= len(row) and not rising

@@ -6,6 +6,8 @@ from mklrepro.replication.question import Question
 
 # The folders in `questions`, in the order of the page.
 _NAMES = [
+    *("paper", "paper_perceptrons"),
+    *("risks", "panels", "curves"),
     *("accuracy", "cohorts", "differences"),
     *("time", "memory", "scale"),
     *("kernels", "indicators", "kept", "effects"),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import yaml
 from pydantic import Field, ValidationError, create_model
@@ -22,7 +22,9 @@ RESERVED = {
     *("experiment", "tables", "figures", "provenance", "report"),
 }
 
-_BY_DEFAULT = [name for name, question in EXPERIMENTS.items() if not question.study]
+_BY_DEFAULT = [
+    name for name, question in EXPERIMENTS.items() if not (question.study or question.for_risk)
+]
 _FIELDS: dict[str, Any] = {
     name: (q.settings, q.settings()) for name, q in EXPERIMENTS.items() if q.settings
 }
@@ -41,6 +43,7 @@ class Rivals(Section):
 
 
 class ReplicationConfig(Config):
+    report: Literal["claims", "risk"] = "claims"
     claims: Rivals
     experiments: Different[str] = Field(default=_BY_DEFAULT)
     experiment_settings: ExperimentSettings = ExperimentSettings()  # type: ignore[valid-type]

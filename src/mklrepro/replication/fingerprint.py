@@ -11,12 +11,12 @@ from mklrepro.protocol.methods import estimator_class
 _PACKAGE = Path(__file__).parents[1]
 
 # What each kind of job runs. The modules at the top of the package count for all.
-MEASURING = ("data", "protocol", "mkl/scoring.py", "mkl/solvers/svm.py")
+MEASURING = ("data", "protocol", "risk/metrics.py", "mkl/scoring.py", "mkl/solvers/svm.py")
 READING = ("reading",)
 SHOWING = (*MEASURING, "report", "replication")
 _ESTIMATORS = {"mkl": ("mkl", "kernels"), "perceptron": ("perceptron",)}
 # No fit runs these, so they count only for a job that names them.
-_ONLY_BY_NAME = ("mkl/bound.py", "mkl/saved.py")
+_ONLY_BY_NAME = ("mkl/bound.py",)
 
 
 @cache

@@ -139,7 +139,8 @@ class Jobs:
             return {file: f"{self.out}/downloads/{file}.dat" for file in QUESTIONS[name].downloads}
         dataset, repeats = job.splits.dataset, range(job.splits.repeats)
         run = self.plan.refitted(QUESTIONS[name])
-        fits = [path for m in job.methods for path in self._batches(run, dataset, m, repeats)]
+        searched = [method.name for method in job.methods.values() if method.is_mkl]
+        fits = [path for m in searched for path in self._batches(run, dataset, m, repeats)]
         return {"data": self.data("main", dataset), "fits": fits}
 
     def show(self, studies: Sequence[str] = ()) -> ShowJob:

@@ -109,7 +109,7 @@ class Plan:
             for question in QUESTIONS.values()
             if not question.study
             and (self.cohorts or not question.needs_cohorts)
-            and (question.settings is None or question.name in self.config.experiments)
+            and self._is_asked(question)
             and (question.picks is None or self.methods(question))
         ]
 
@@ -123,7 +123,12 @@ class Plan:
 
     @property
     def figures(self) -> list[str]:
-        return [question.name for question in self.questions if question.has("plot")]
+        return [*(q.name for q in self.questions if q.has("plot")), *self.claim_figures]
+
+    @property
+    def claim_figures(self) -> dict[str, Question]:
+        questions = self.questions if self.config.report == "claims" else []
+        return {claim.figure: question for question in questions for claim in question.claims}
 
     def questions_of(self, study: str) -> list[Question]:
         return [question for question in QUESTIONS.values() if question.study == study]
@@ -150,6 +155,15 @@ class Plan:
 
     def refitted(self, question: Question) -> Run:
         return self.confirming if question.refits == "confirming" else self.main
+
+    def _is_asked(self, question: Question) -> bool:
+        if (
+            question.name in self.config.studies
+        ):  # A user's study had this name before the question.
+            return False
+        if question.for_risk:
+            return self.config.report == "risk"
+        return question.settings is None or question.name in self.config.experiments
 
     def _variants(self, study: str) -> list[Run]:
         return [

@@ -3,7 +3,7 @@
 A question is a folder in `questions`. Its `__init__.py` holds a `Question`, and it has any of:
 
     run.py      run(job) yields the rows of experiments/NAME.csv
-    judge.py    judge(results) yields the `Evidence` for its claims
+    judge.py    judge(results) yields the `Evidence` for its claims, which gives figures/claim_ID
     table.py    table(results) returns tables/NAME
     plot.py     plot(results) returns figures/NAME; its docstring is the caption
 
@@ -22,6 +22,7 @@ from mklrepro.protocol.settings import Section
 PAPER = "Random-kernel MKL (Sun and Feng, 2016)"
 POST = "The kernel averaged perceptron"
 CONTROLS = "Controls"
+TABLES = "The tables"
 # The post gives no numbers, so its words get these ratios.
 NEGLIGIBLE = 1.2  # "No time to speak of", "does not help" and "only in proportion".
 MUCH = 2.0  # "Far fewer" and "much faster".
@@ -38,6 +39,10 @@ class Claim(NamedTuple):
     text: str
     test: str
 
+    @property
+    def figure(self) -> str:
+        return f"claim_{self.id}"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Question:
@@ -49,6 +54,8 @@ class Question:
     """Its methods among those of the main study. With none, the question is left out."""
     study: str | None = None
     """It is built with the target of that study, and not with the default one."""
+    for_risk: bool = False
+    """It is built only where the config's `report` is `risk`."""
     needs_cohorts: bool = False
     """It is left out where there are no fresh cohorts, as on real data."""
     limit: str | None = None
@@ -64,7 +71,7 @@ class Question:
     learners: Sequence[str] = ()
     """Names from `method_settings` that it fits, whether the main study does or not."""
     refits: Literal["main", "confirming"] | None = None
-    """It fits the picked methods again, on the rows of that run and at their chosen C."""
+    """It fits its methods on the rows of that run, and MKL at the C that was chosen there."""
     downloads: Sequence[str] = ()
     """The public files that it reads."""
     code: Sequence[str] = ()

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from mklrepro.data.dataset import Dataset
 from mklrepro.protocol.scores import SWEPT, read_rows, read_scores
+from mklrepro.replication.catalogue import QUESTIONS
 from mklrepro.replication.config import ReplicationConfig
 from mklrepro.replication.plan import COHORTS, Plan, Run
 from mklrepro.report.labels import Labels
@@ -50,7 +52,11 @@ class Results:
         return rows[rows[SWEPT] == run.swept] if run.swept else rows
 
     def experiment(self, name: str) -> pd.DataFrame:
-        return read_rows(self.folder / "experiments" / f"{name}.csv")
+        return read_rows(self.folder / "experiments" / f"{name}.csv", QUESTIONS[name].keys)
+
+    @cached_property
+    def data(self) -> Dataset:
+        return Dataset.load(self.folder / "data" / f"{self.primary}.json")
 
     def _dataset_label(self, name: str) -> str:
         """Synthetic data are called so, whatever their label says."""

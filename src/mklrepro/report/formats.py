@@ -1,57 +1,65 @@
 """A table as CSV, Markdown or LaTeX. Whatever a cell holds, it stays text."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-_LATEX = {
-    **{c: f"\\{c}" for c in "&%$#_{}"},
-    **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
-    **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"},
-    **{"±": r"$\pm$", "×": r"$\times$", "–": "--", "ρ": r"$\rho$", "²": r"$^2$"},
-    **{"≥": r"$\geq$"},
-}
+from mklrepro.report.columns import ShownColumn
+from mklrepro.report.latex import latex_table
+
+# As a table's first column, these head their rows, which leaves room for the numbers.
+_GROUPING = ("Data set", "Split")
 
 
 @dataclass
 class Table:
-    """`data` has the numbers, tidy, for the CSV file. `shown` has them as text, for readers."""
+    """`data` has the numbers, tidy, for the CSV file. `shown` has them as text, for readers.
+
+    `bold` has the rows to stress in each column of `shown`, by number.
+    """
 
     caption: str
     data: pd.DataFrame
     shown: pd.DataFrame
+    bold: dict[str, set[int]] = field(default_factory=dict)
 
     def csv(self) -> str:
         return spreadsheet_csv(self.data)
 
     def md(self) -> str:
-        cells = self._escaped(markdown_text)
+        cells = self.shown.map(markdown_text).reset_index(drop=True)
+        for name, rows in self.bold.items():
+            cells.loc[list(rows), name] = "**" + cells.loc[list(rows), name] + "**"
+        cells = cells.rename(columns=markdown_text)
         layout = cells.to_markdown(index=False, tablefmt="github", disable_numparse=True)
         return f"{layout}\n\n{markdown_text(self.caption)}\n"
 
-    def tex(self) -> str:
-        widths = [max((len(cell) for cell in cells), default=0) for _, cells in self.shown.items()]
-        columns = "".join("p{4cm}" if width > 32 else "l" for width in widths)
-        styler = self._escaped(latex_text).style.hide(axis="index")
-        return styler.to_latex(column_format=columns, hrules=True, caption=latex_text(self.caption))
+    def tex(self, name: str) -> str:
+        return latex_table(name, self.caption, self.columns(), self.groups())
 
-    def _escaped(self, escape: Callable[[str], str]) -> pd.DataFrame:
-        return self.shown.map(escape).rename(columns=escape)
+    def columns(self) -> list[ShownColumn]:
+        """Without the one that heads the rows."""
+        items = list(self.shown.items())[self._is_grouped :]
+        return [ShownColumn(name, list(cells), self.bold.get(name, set())) for name, cells in items]
+
+    def groups(self) -> list[str]:
+        """Each row's heading, which may be empty."""
+        return list(self.shown.iloc[:, 0]) if self._is_grouped else [""] * len(self.shown)
+
+    @property
+    def _is_grouped(self) -> bool:
+        return self.shown.columns[0] in _GROUPING and self.shown.shape[1] > 1
 
 
 def markdown_text(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|$~&#])", r"\\\1", " ".join(text.split()))
 
 
-def latex_text(text: str) -> str:
-    return "".join(_LATEX.get(c, c) for c in " ".join(text.split()))
-
-
-def spreadsheet_csv(frame: pd.DataFrame) -> str:
+def spreadsheet_csv(frame: pd.DataFrame, separator: str = ",") -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
 
     def defuse(cell: Any) -> Any:
@@ -59,7 +67,7 @@ def spreadsheet_csv(frame: pd.DataFrame) -> str:
         return f"'{cell}" if is_formula and not re.fullmatch(r"[+-][\d.]*", cell) else cell
 
     safe = frame.map(defuse).rename(columns=defuse)
-    return safe.to_csv(index=False, float_format="%.6g", lineterminator="\n")
+    return safe.to_csv(sep=separator, index=False, float_format="%.6g", lineterminator="\n")
 
 
 def number(value: float) -> str:
@@ -77,6 +85,14 @@ def mean_sd(mean: float, sd: float, digits: int | None = None) -> str:
     if digits is None:
         digits = int(np.clip(2 - np.floor(np.log10(abs(mean) or 1)), 0, 4))
     return f"{mean:.{digits}f}" + ("" if np.isnan(sd) else f" ± {sd:.{digits}f}")
+
+
+def with_interval(estimate: Iterable[float], digits: int, sign: str = "") -> str:
+    value, low, high = estimate
+    value_text, low_text, high_text = (f"{x:{sign}z.{digits}f}" for x in (value, low, high))
+    if np.isnan(value):
+        return "–"
+    return value_text if np.isnan(low) else f"{value_text} ({low_text} to {high_text})"
 
 
 def effect(row: Any) -> str:

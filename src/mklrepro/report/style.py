@@ -1,5 +1,6 @@
 """One look for all figures: a method keeps its colour, and users' text is never markup."""
 
+import io
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib import font_manager, ticker
 from matplotlib.figure import Figure
+from PIL import Image
 
 from mklrepro.report.formats import number
 from mklrepro.report.labels import Labels
@@ -18,6 +20,7 @@ _TOL = ["#88CCEE", "#332288", "#44AA99", "#117733", "#999933", "#882255", "#AA44
 _COLOURS = [*OKABE_ITO, *_TOL, "#000000", "#663333"]
 _REUSED = _COLOURS[4:]  # The first four methods are in most figures, and keep their own.
 _MARKERS = "osD^vP"
+GREY, BAND = "#666666", "#E4E4E4"
 DASHES = ["-", "--", ":", "-."]
 _CHINESE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Zen Hei", "PingFang SC")
 
@@ -38,18 +41,45 @@ def use_style() -> None:
             "legend.frameon": False,
             "lines.markersize": 4.5,
             "savefig.dpi": 130,
+            "figure.titlesize": 10,
+            "figure.labelsize": 9,
+            "pdf.fonttype": 42,
         }
     )
+
+
+def png(figure: Figure) -> bytes:
+    """With 256 colours, which a plot does not miss, it takes a third of the room."""
+    figure.savefig(full := io.BytesIO(), format="png", pil_kwargs={"compress_level": 0})
+    figure.set_layout_engine("none")  # The layout is slow, and done.
+    image = Image.open(full).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE)
+    image.save(small := io.BytesIO(), "png")
+    return small.getvalue()
+
+
+def pdf(figure: Figure) -> bytes:
+    """Without a date inside, the same results give the same bytes."""
+    figure.savefig(content := io.BytesIO(), format="pdf", metadata={"CreationDate": None})
+    return content.getvalue()
+
+
+def colour(number: int) -> str:
+    return [OKABE_ITO[1], OKABE_ITO[0], *_COLOURS[3:]][number % (len(_COLOURS) - 1)]
+
+
+def note_figure(text: str) -> Figure:
+    (figure := Figure((6, 0.6))).text(0.5, 0.5, text, ha="center", va="center")
+    return figure
 
 
 def look(labels: Labels, method: str) -> dict[str, str]:
     """Colour and marker, by the method's place in the config. Yardsticks are grey."""
     names = list(labels.methods)
     if method not in names:
-        return {"color": "#777777", "marker": "X"}
+        return {"color": GREY, "marker": "X"}
     place = names.index(method)
-    colour = _COLOURS[place] if place < len(_COLOURS) else _REUSED[place % len(_REUSED)]
-    return {"color": colour, "marker": _MARKERS[place % len(_MARKERS)]}
+    own = _COLOURS[place] if place < len(_COLOURS) else _REUSED[place % len(_REUSED)]
+    return {"color": own, "marker": _MARKERS[place % len(_MARKERS)]}
 
 
 def panels(rows: int, columns: int, height: float = 2.9, **options: Any) -> tuple[Figure, Any]:
@@ -70,20 +100,21 @@ def log_axis(ax: Any, which: str) -> None:
 
 
 def dots(ax: Any, labels: Labels, summary: pd.DataFrame, methods: Sequence[str]) -> None:
-    """One line per method, at its mean ± `sd`, or else from `low` to `high`."""
+    """One line per method, with a marker at its `mean` and a bar from `low` to `high`."""
     for row in summary.dropna(subset="mean").itertuples():
-        if "sd" in summary:
-            reach = np.nan_to_num(row.sd)
-            error = [[min(reach, 0.9 * row.mean) if row.mean > 0 else reach], [reach]]
-        else:
-            error = np.nan_to_num([[row.mean - row.low], [row.high - row.mean]]).tolist()
-        ax.errorbar(row.mean, methods.index(row.method), xerr=error, **look(labels, row.method))
+        style, place = look(labels, row.method), methods.index(row.method)
+        ax.plot([row.low, row.high], [place, place], color=style["color"])
+        ax.plot(row.mean, place, clip_on=False, **style)
     ax.set_yticks(range(len(methods)), [labels.method(name) for name in methods])
     ax.set_ylim(len(methods) - 0.4, -0.6)
 
 
 def curve(ax: Any, rows: pd.DataFrame, x: str, y: str, by: str | None = None, **style: Any) -> None:
-    """The mean of y against that of x for each value of `by`, with bars over the repeats' range."""
+    """The mean of y against that of x for each value of `by`, with bars over the repeats' range.
+
+    Markers are hollow, so that none hides another.
+    """
+    style = {"fillstyle": "none", "markersize": 6, "lw": 1.1} | style
     groups = rows.dropna(subset=y).groupby(by or x)
     mean, low, high = (groups[y].agg(how) for how in ("mean", "min", "max"))
     bars = np.clip([mean - low, high - mean], 0, None)

@@ -1,5 +1,7 @@
 """From rows of results to means and standard deviations, tidy and as text."""
 
+from typing import Any
+
 import pandas as pd
 
 from mklrepro.report.formats import mean_sd
@@ -8,10 +10,18 @@ from mklrepro.report.labels import Labels
 
 def summarise(rows: pd.DataFrame, keys: list[str], columns: dict[str, str]) -> pd.DataFrame:
     """Mean, standard deviation and count of each column, under the name that it maps to."""
+    return _grouped(rows, keys, columns).agg(mean="mean", sd="std", repeats="count").reset_index()
+
+
+def ranges(rows: pd.DataFrame, keys: list[str], columns: dict[str, str]) -> pd.DataFrame:
+    """The same, with the least and the largest value: bars between them show nothing impossible."""
+    return _grouped(rows, keys, columns).agg(mean="mean", low="min", high="max").reset_index()
+
+
+def _grouped(rows: pd.DataFrame, keys: list[str], columns: dict[str, str]) -> Any:
     long = rows.melt(keys, list(columns), "measure", "amount")
     long["measure"] = long["measure"].map(columns)
-    groups = long.groupby([*keys, "measure"], sort=False)["amount"]
-    return groups.agg(mean="mean", sd="std", repeats="count").reset_index()
+    return long.groupby([*keys, "measure"], sort=False)["amount"]
 
 
 def as_cells(summary: pd.DataFrame, scale: float = 1, digits: int | None = None) -> pd.DataFrame:

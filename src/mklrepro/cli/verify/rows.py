@@ -18,6 +18,8 @@ from mklrepro.replication.question import Question
 _RELATIVE = 1e-3
 # A gap is a difference of near-equal sums, so its digits depend on the processor.
 _ABSOLUTE = defaultdict(lambda: 1e-9, duality_gap=1e-5)
+# Columns that folders of earlier releases lack.
+_ADDED = [*scores.OF_PROBABILITIES, "log_odds"]
 
 
 class Tally(NamedTuple):
@@ -41,7 +43,8 @@ def compare_rows(name: Path, run: Path, base: Path, question: Question | None) -
             ours, theirs = (
                 r.assign(**{scores.SWEPT: r.get(scores.SWEPT, "")}) for r in (ours, theirs)
             )
-    values = [column for column in dict.fromkeys(columns) if column not in (*keys, *timings)]
+    unshared = [column for column in _ADDED if column not in ours or column not in theirs]
+    values = [c for c in dict.fromkeys(columns) if c not in (*keys, *timings, *unshared)]
     ours, theirs = _cells(run / name, ours, keys, values), _cells(base / name, theirs, keys, values)
     shared = [cell for cell in ours if cell in theirs]
     faults = [
@@ -66,7 +69,7 @@ def read_verdicts(path: Path) -> dict[str, str]:
 
 def _read(path: Path) -> pd.DataFrame:
     try:
-        return scores.read_rows(path)
+        return scores.parse_rows(path)
     except ValueError as error:
         raise InputError(f"{path} is not a file of results: {error}".splitlines()[0]) from None
 

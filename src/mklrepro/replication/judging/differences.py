@@ -1,8 +1,10 @@
 """Every method's accuracy against the proposed one's, on the same splits."""
 
+import numpy as np
 import pandas as pd
 
 from mklrepro.replication.plan import Run
+from mklrepro.report.formats import with_interval
 from mklrepro.report.statistics import Comparison, estimate
 
 COLUMNS = ["dataset", "method", "train_ratio", "against", "difference", "low", "high", "repeats"]
@@ -27,8 +29,12 @@ def differences(run: Run, scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def as_text(rows: pd.DataFrame) -> list[str]:
-    return [
-        f"{row.difference:+z.1f}"
-        + ("" if pd.isna(row.low) else f" ({row.low:+z.1f} to {row.high:+z.1f})")
-        for row in rows.itertuples()
-    ]
+    return [with_interval(row, 1, "+") for row in rows[["difference", "low", "high"]].to_numpy()]
+
+
+def mean_with_interval(
+    values: pd.Series, overlap: float, least: float | None = None, most: float | None = None
+) -> list[float]:
+    """The mean and the ends of its interval, which stay within what is possible."""
+    found = estimate(Comparison("", values, "", overlap=overlap))
+    return np.clip([found.effect, found.low, found.high], least, most).tolist()

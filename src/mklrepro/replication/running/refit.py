@@ -25,14 +25,17 @@ class Refit(NamedTuple):
 
 def refits(job: ExperimentJob[Any]) -> Iterator[Refit]:
     assert job.splits, "The question must set `refits`."
-    stored, scores = Dataset.load(job.splits.data), read_batches(job.splits.fits)
-    scores = scores[scores["train_ratio"] == scores["train_ratio"].max()]
-    chosen, procedure = scores.set_index(["method", "repeat"])["C"], job.splits.procedure
+    stored, procedure, chosen = Dataset.load(job.splits.data), job.splits.procedure, {}
+    if job.splits.fits:
+        scores = read_batches(job.splits.fits)
+        scores = scores[scores["train_ratio"] == scores["train_ratio"].max()]
+        chosen = scores.set_index(["method", "repeat"])["C"].to_dict()
     for repeat in range(job.splits.repeats):
         split = Split(job.seed, job.splits.dataset, max(procedure.train_ratios), repeat)
         estimators = {}
         for name, method in job.methods.items():
-            estimator = build(method, split.model_seed, tol=procedure.tol)
-            estimators[name] = estimator.set_params(C=float(chosen[name, repeat]))
+            estimators[name] = build(method, split.model_seed, tol=procedure.tol)
+            if method.is_mkl:
+                estimators[name].set_params(C=float(chosen[name, repeat]))
         data, train, test, _ = draw(stored, split, procedure.stratify, job.splits.cohort)
         yield Refit(data, split, train, test, estimators)

@@ -1,11 +1,13 @@
-"""Find the table or the figure of a question or a study, by the name of its files."""
+"""Find the table or the figure of a question, a claim or a study, by the name of its files."""
 
 from typing import Any
 
 from mklrepro.replication.catalogue import QUESTIONS
+from mklrepro.replication.judging.verdicts import verdicts_on
 from mklrepro.replication.results import Results
 from mklrepro.replication.showing.study_table import study_table
 from mklrepro.report.formats import Table
+from mklrepro.report.page import Exhibit
 
 
 def table(results: Results, name: str) -> Table:
@@ -17,18 +19,35 @@ def table(results: Results, name: str) -> Table:
 def figure(results: Results, name: str) -> Any:
     """Matplotlib loads only here, so the job that writes tables starts sooner."""
     from mklrepro.replication.showing.study_figure import study_figure
+    from mklrepro.replication.showing.verdict_figure import verdict_figure
     from mklrepro.report.style import use_style
 
     use_style()
     if _has_own_plot(name):
         return QUESTIONS[name].load("plot")(results)
-    return study_figure(results, name, table(results, name).data)
+    if question := results.plan.claim_figures.get(name):
+        return verdict_figure([j for j in verdicts_on(question, results) if j.claim.figure == name])
+    return study_figure(results, name)
 
 
-def caption(results: Results, name: str) -> str | None:
+def exhibit(results: Results, name: str, folded: str = "") -> Exhibit:
+    """Whichever of the table and the figure of that name have been built."""
+    plan, found = results.plan, Exhibit(name, folded=folded)
+    if name in plan.tables or any(name in plan.tables_of(study) for study in results.studies):
+        found.table = table(results, name)
+    if name in plan.figures or any(name in plan.figures_of(study) for study in results.studies):
+        found.figure = (results.folder / "figures" / f"{name}.png").read_bytes()
+        found.caption = " ".join(_caption(results, name).split())
+    return found
+
+
+def _caption(results: Results, name: str) -> str:
+    from mklrepro.replication.showing.study_figure import study_caption
+    from mklrepro.replication.showing.verdict_figure import CAPTION
+
     if _has_own_plot(name):
-        return QUESTIONS[name].load("plot").__doc__
-    return "The table above, drawn. Bars are ± one standard deviation over the repeats."
+        return QUESTIONS[name].load("plot").__doc__ or ""
+    return CAPTION if name in results.plan.claim_figures else study_caption(results, name)
 
 
 def _has_own_plot(name: str) -> bool:

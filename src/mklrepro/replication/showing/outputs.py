@@ -4,16 +4,14 @@ from collections.abc import Iterable
 from functools import cache, partial
 from pathlib import Path
 
-from mklrepro.files import atomic, write_text
+from mklrepro.files import write_bytes, write_text
 from mklrepro.replication.jobs import ShowJob
 from mklrepro.replication.results import Results
 from mklrepro.replication.showing import exhibits
-from mklrepro.replication.showing.contents import page
-from mklrepro.report.formats import Table
+from mklrepro.replication.showing.claims_page import claims_page
+from mklrepro.replication.showing.risk_page import risk_page
 
-_TABLES = {".csv": Table.csv, ".md": Table.md, ".tex": Table.tex}
-# Without a date inside, the same results give the same bytes.
-_FIGURES = {".png": {}, ".pdf": {"CreationDate": None}}
+_PAGES = {"claims": claims_page, "risk": risk_page}
 
 
 def write_outputs(job: ShowJob, paths: Iterable[str]) -> None:
@@ -21,12 +19,14 @@ def write_outputs(job: ShowJob, paths: Iterable[str]) -> None:
     tables = cache(partial(exhibits.table, results))
     figures = cache(partial(exhibits.figure, results))
     for path in map(Path, paths):
-        if path.suffix in _TABLES:
-            write_text(path, _TABLES[path.suffix](tables(path.stem)))
-        elif path.suffix in _FIGURES:
-            figure = figures(path.stem)
-            with atomic(path) as scratch:
-                figure.savefig(scratch, format=path.suffix[1:], metadata=_FIGURES[path.suffix])
-            figure.set_layout_engine("none")  # The layout is slow, and done.
+        if path.suffix in (".png", ".pdf"):
+            from mklrepro.report.style import pdf, png
+
+            write_bytes(path, (png if path.suffix == ".png" else pdf)(figures(path.stem)))
+        elif path.suffix == ".html":
+            write_text(path, _PAGES[job.config.report](results).html())
+        elif path.suffix == ".tex":
+            write_text(path, tables(path.stem).tex(path.stem))
         else:
-            write_text(path, page(results, job.studies).html())
+            table = tables(path.stem)
+            write_text(path, table.md() if path.suffix == ".md" else table.csv())

@@ -6,7 +6,8 @@ from mklrepro.report.style import legend, panels
 
 
 def plot(results: Results) -> Figure:
-    """B8. Accuracy and prediction time against the samples kept. Here no method is averaged."""
+    """Accuracy and prediction time against the samples kept. Here no method is averaged. Bars span
+    the repeats."""
     figure, axes = panels(2, 2, height=2.5)
     datasets = in_percent(results, "budget").groupby("dataset", sort=False)
     for line, (name, rows) in zip(axes, datasets, strict=True):

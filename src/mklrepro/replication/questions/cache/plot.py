@@ -8,7 +8,8 @@ _PANELS = {"speed_up": "Speed-up (×)", "hit_rate": "Hit rate", "epochs_run": "E
 
 
 def plot(results: Results) -> Figure:
-    """B6. What the cache gains, against the epochs allowed and the share of duplicates."""
+    """What the cache gains, against the epochs allowed and the share of duplicates. Bars span the
+    repeats."""
     rows = results.experiment("cache").set_index(["method", "duplicates", "epochs", "repeat"])
     rows = rows.sort_index()
     speed_up = rows.loc[KERNEL, "seconds"] / rows.loc[CACHED, "seconds"]

@@ -6,7 +6,8 @@ from mklrepro.report.style import DASHES, legend, panels
 
 
 def plot(results: Results) -> Figure:
-    """B7. Expansion against the kernel. An expansion past the memory limit has no time."""
+    """Expansion against the kernel. An expansion past the memory limit has no time. Bars span the
+    repeats."""
     degrees = results.experiment("expansion").groupby("degree")
     figure, (axes,) = panels(1, 3, height=3.2)
     for ax, y in zip(axes, ["seconds", "predict_seconds", "megabytes"], strict=True):

@@ -5,5 +5,5 @@ from mklrepro.replication.showing.figures import AXES, dot_panels, in_percent
 
 
 def plot(results: Results) -> Figure:
-    """B3. The averaged perceptron with and without a kernel of degree 2."""
+    """The averaged perceptron with and without a kernel of degree 2. Bars span the repeats."""
     return dot_panels(results.labels, in_percent(results, "gain"), "accuracy", AXES["accuracy"])

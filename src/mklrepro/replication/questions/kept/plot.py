@@ -7,7 +7,8 @@ from mklrepro.report.style import curve, look, panels
 
 
 def plot(results: Results) -> Figure:
-    """Test accuracy after refitting on the indicators with the most weight in training."""
+    """Test accuracy after refitting on the indicators with the most weight in training. Bars span
+    the repeats."""
     rows, labels = in_percent(results, "kept"), results.labels
     method = rows["method"][0]
     figure, ((ax,),) = panels(1, 1)

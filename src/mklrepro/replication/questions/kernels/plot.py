@@ -6,7 +6,7 @@ from mklrepro.report.style import look, panels
 
 
 def plot(results: Results) -> Figure:
-    """A4. How often each number of kernels and of indicators was selected, over all ratios."""
+    """How many fits selected each number of kernels and of indicators, over all ratios."""
     rows, labels = results.primary_scores.dropna(subset="kernels_selected"), results.labels
     methods = rows.groupby("method", sort=False)
     figure, axes = panels(len(methods), 2, height=1.35, sharex="col")

@@ -6,7 +6,8 @@ from mklrepro.report.style import legend, panels
 
 
 def plot(results: Results) -> Figure:
-    """B4. Costs against mistakes, which label noise drives up at a fixed number of rows."""
+    """Costs against mistakes, which label noise drives up at a fixed number of rows. Bars span the
+    repeats."""
     rows = results.experiment("mistakes")
     figure, axes = panels(2, 2, height=2.3)
     for ax, y in zip(axes.flat, ["stored", "megabytes", "seconds", "predict_seconds"], strict=True):

@@ -6,14 +6,14 @@ from mklrepro.replication.judging.across_tables import table_means
 from mklrepro.replication.judging.differences import differences, reference
 from mklrepro.replication.questions.real_ranks.table import table
 from mklrepro.replication.results import Results
-from mklrepro.report.statistics import MARGINS
+from mklrepro.replication.showing.figures import mark_margin
 from mklrepro.report.style import look, panels
 
 
 def plot(results: Results) -> Figure:
     """Paired differences in accuracy on each table, and across them (the diamond). Bars are 95%
     intervals, and the band is the margin. A method with the same model as another is left out."""
-    (run, means), labels, margin = table_means(results), results.labels, MARGINS["points"]
+    (run, means), labels = table_means(results), results.labels
     against, tables = reference(run), list(means["dataset"].unique())
     others = [name for name in run.methods if name != against and not run.twin(name)] or [against]
     each = differences(run, results.scores_of(run))
@@ -29,8 +29,7 @@ def plot(results: Results) -> Figure:
         ax.plot(rows["difference"], places, "o", color=colour, markersize=3.5)
         ax.hlines(len(tables) + 0.5, across["low"], across["high"], color="black", lw=2)
         ax.plot(across["difference"], len(tables) + 0.5, "D", color="black", markersize=3.5)
-        ax.axvspan(-margin, margin, color="#E4E4E4", zorder=0)
-        ax.axvline(0, color="black", lw=0.6)
+        mark_margin(ax)
         ax.set(title=labels.method(method), ylim=(len(tables) + 1.5, -1))
         ax.tick_params(labelbottom=True)
     names = [*map(labels.dataset, tables), "Across the tables"]

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from mklrepro.bayesian.estimator import BayesianMKL
 from mklrepro.replication.judging.across_tables import table_means
 from mklrepro.replication.judging.differences import as_text, reference
 from mklrepro.replication.judging.evidence import by_repeat
@@ -35,6 +36,8 @@ def table(results: Results) -> Table:
         f" {against}. Each method has {data['fits'].max()} fits; a constant one gives all test rows"
         " the same class."
     )
+    if run.of_class(BayesianMKL):
+        caption += " BayesianMKL is our own method, and has no part in the paper's claims."
     return Table(caption, data, pd.DataFrame(shown))
 
 

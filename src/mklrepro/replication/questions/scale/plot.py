@@ -6,7 +6,8 @@ from mklrepro.report.style import curve, legend, log_axis, look, panels
 
 
 def plot(results: Results) -> Figure:
-    """Time and peak memory against rows. Vertical lines mark where dense kernels pass the limit."""
+    """Time and peak memory against rows. Dotted lines mark where dense kernels pass the limit. Bars
+    span the repeats."""
     rows, limits = results.experiment("scale"), results.config.settings_of("scale")
     labels = results.labels
     figure, axes = panels(2, 2, sharex=True, sharey="row")

@@ -6,7 +6,8 @@ from mklrepro.report.style import legend, panels
 
 
 def plot(results: Results) -> Figure:
-    """B5. The kernel perceptron beside the SVM: solid on separable rows, dashed on noisy ones."""
+    """The kernel perceptron beside the SVM: solid on separable rows, dashed on noisy ones. Bars
+    span the repeats."""
     datasets = results.experiment("size").groupby("dataset", sort=False)
     figure, axes = panels(len(datasets), 3, height=2.4)
     for line, (name, rows) in zip(axes, datasets, strict=True):

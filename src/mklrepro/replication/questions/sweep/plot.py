@@ -8,7 +8,7 @@ from mklrepro.report.style import DASHES, curve, legend, look, panels
 
 
 def plot(results: Results) -> Figure:
-    """B9. The kernel (x·z + a)^N, for several a and N."""
+    """The kernel (x·z + a)^N, for several a and N. Bars span the repeats."""
     rows = in_percent(results, "sweep")
     rows["overfit"] = 100 * rows["training_accuracy"] - rows["accuracy"]
     rows["step"], values = pd.factorize(rows["coef0"], sort=True)

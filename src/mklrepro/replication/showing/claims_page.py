@@ -1,63 +1,112 @@
-"""What the page says. Its sentences come from the results."""
+"""What the replication's page says, as a short paper. Its findings come from the results."""
 
 from collections.abc import Iterator
 
-from mklrepro.files import read_json
+import pandas as pd
+
 from mklrepro.mkl.estimators import GroupLassoMKL, LpNormMKL, RandomKernelMKL, SimpleMKL
 from mklrepro.replication.catalogue import QUESTIONS
 from mklrepro.replication.judging.verdicts import Judged, how_judged, verdicts
+from mklrepro.replication.question import CONTROLS, PAPER, POST, TABLES
 from mklrepro.replication.results import Results
 from mklrepro.replication.showing import exhibits
-from mklrepro.report.page import Exhibit, JudgedClaim, Page, Remark, Verdict
+from mklrepro.replication.showing.exhibits import exhibit
+from mklrepro.replication.showing.footer import footer
+from mklrepro.report.formats import Table
+from mklrepro.report.page import Board, Exhibit, Items, JudgedClaim, Page, Section, Verdict
+from mklrepro.report.rules import FAILS, HOLDS, IN_PART, INCONCLUSIVE
 from mklrepro.report.sentences import part_sentence
 
+_CLAIMED = {
+    PAPER: "Sun and Feng (2016) predict lymph-node metastasis from 18 clinical indicators, with one"
+    " random-feature kernel for each. They claim that this is more accurate than SimpleMKL,"
+    " group-Lasso MKL and Lp-norm MKL, which get ten RBF kernels per indicator, and that it needs"
+    " less time, less memory and fewer indicators (the A claims).",
+    POST: "A blog post on the kernel averaged perceptron claims that averaging steadies a"
+    " perceptron at no cost, that a kernel helps a little but makes it slow, and that an SVM is"
+    " then the better choice. It weighs three remedies for the slowness (the B claims).",
+}
+_TALLIES = {
+    HOLDS: "Hold",
+    IN_PART: "Hold in part",
+    FAILS: "Do not hold",
+    INCONCLUSIVE: "Inconclusive",
+}
 
-def page(results: Results, studies: list[str]) -> Page:
-    primary = results.labels.dataset(results.primary)
-    return Page(
-        note=f"Main data: {primary}. An experiment with other data names them below."
-        " Nothing here is clinical advice.",
-        claims=_claims(results),
-        how_judged=how_judged(results),
-        findings=list(_findings(results)),
-        sections=_sections(results, studies),
-        choices=_choices(results),
-        limits=list(dict.fromkeys(_limits(results))),
-        footer=_footer(results),
+
+def claims_page(results: Results) -> Page:
+    claims = _claims(results)
+    sources = list(dict.fromkeys(claim.source for claim in claims))
+    shown, findings = _sections(results, claims), Items(list(_findings(results)), "In brief")
+    board = Board([claim for claim in claims if claim.source != CONTROLS])
+    sections = [
+        Section(
+            "What was claimed", [text for source, text in _CLAIMED.items() if source in sources]
+        ),
+        Section("What we found", [board, findings]),
+        Section(TABLES, shown.pop(TABLES, [])),
+        Section("How claims are judged", [how_judged(results), _choices(results)]),
+        *(
+            Section(source, [claim for claim in claims if claim.source == source])
+            for source in sources
+        ),
+        *(Section(heading, blocks) for heading, blocks in shown.items()),
+        Section("Limits", [Items(list(dict.fromkeys(_limits(results))))]),
+    ]
+    lead = (
+        f"A replication of two studies of kernel classifiers. {_tally(board)}The main data are"
+        f" {results.labels.dataset(results.primary)}; an experiment with other data names them."
+        " Nothing here is clinical advice."
     )
+    filled = [section for section in sections if section.blocks]
+    return Page("report", "Which claims hold?", lead, filled, footer(results))
 
 
-def _sections(results: Results, studies: list[str]) -> dict[str, list[Exhibit]]:
-    plan = results.plan
-    tables = {*plan.tables, *(name for study in studies for name in plan.tables_of(study))}
-    figures = {*plan.figures, *(name for study in studies for name in plan.figures_of(study))}
+def _tally(board: Board) -> str:
+    """A claim whose variants disagree stands under each of their verdicts."""
+    text = ""
+    for verdict, words in _TALLIES.items():
+        if ids := [c.id for c in board.claims if verdict in {row.verdict for row in c.verdicts}]:
+            text += f"{words}: {', '.join(ids)}. "
+    return text
+
+
+def _sections(results: Results, claims: list[JudgedClaim]) -> dict[str, list[Exhibit]]:
+    """All that does not stand under a claim."""
+    placed = {claim.data.name for claim in claims if claim.data}
     headings = {name: question.section for name, question in QUESTIONS.items()}
-    headings |= {name: "Further studies" for name in studies if name not in QUESTIONS}
+    headings |= {name: "Further studies" for name in results.studies if name not in QUESTIONS}
     sections: dict[str, list[Exhibit]] = {}
     for name, heading in headings.items():
-        if heading and name in tables | figures:
-            sections.setdefault(heading, []).append(exhibit := Exhibit(name))
-            if name in tables:
-                exhibit.table = exhibits.table(results, name)
-            if name in figures:
-                exhibit.figure = results.folder / "figures" / f"{name}.png"
-                exhibit.caption = exhibits.caption(results, name)
+        if (
+            heading
+            and name not in placed
+            and ((found := exhibit(results, name)).table or found.figure)
+        ):
+            sections.setdefault(heading, []).append(found)
     return sections
 
 
 def _claims(results: Results) -> list[JudgedClaim]:
     claims: dict[str, JudgedClaim] = {}
     for judged in verdicts(results, results.studies):
-        shown = JudgedClaim(**judged.claim._asdict(), exhibit=judged.question, verdicts=[])
-        shown = claims.setdefault(shown.id, shown)
-        is_real = judged.question == "real_claims"
-        (shown.on_real_data if is_real else shown.verdicts).append(_verdict(judged))
+        claim = claims.setdefault(judged.claim.id, JudgedClaim(**judged.claim._asdict()))
+        if QUESTIONS[judged.question].study:
+            claim.on_real_data.append(_verdict(judged))
+            continue
+        claim.verdicts.append(_verdict(judged))
+        claim.figure = claim.figure or exhibit(results, judged.claim.figure)
+        if claim.source != CONTROLS and not claim.data:
+            data = exhibit(results, judged.question, "The measurements")
+            claim.data = data if data.table or data.figure else None
     return list(claims.values())
 
 
 def _verdict(judged: Judged) -> Verdict:
-    parts = [Remark(f.part.name, f.outcome, part_sentence(f)) for f in judged.findings]
-    notes = [f"As the source judged, with no test: {judged.as_source}; {judged.source_counts}."]
+    parts = [Verdict(f.part.name, f.outcome, part_sentence(f)) for f in judged.findings]
+    variant = f" ({judged.variant})" if judged.variant else ""
+    by_means = f"{judged.as_source}; {judged.source_counts}"
+    notes = [f"By means alone, as the source judged{variant}: {by_means}."]
     if judged.note:
         notes.append(judged.note)
     return Verdict(
@@ -92,7 +141,7 @@ def _findings(results: Results) -> Iterator[str]:
         )
 
 
-def _choices(results: Results) -> dict[str, str]:
+def _choices(results: Results) -> Exhibit:
     protocol, kernels, main = results.config.protocol, results.config.kernels, results.plan.main
     search = f"by {protocol.scoring} in {protocol.folds}-fold cross-validation"
     search += f"; ties go to the {protocol.ties}"
@@ -112,7 +161,10 @@ def _choices(results: Results) -> dict[str, str]:
     choices["A selected kernel"] = (
         f"A weight above {protocol.selection_threshold:g}, at a duality gap of {protocol.tol:g}"
     )
-    return choices
+    rows = pd.DataFrame(choices.items(), columns=["Choice", "In this run"])
+    return Exhibit(
+        "open-choices", Table("What the sources left open, and what we chose.", rows, rows)
+    )
 
 
 def _listed(values: list[float]) -> str:
@@ -130,12 +182,3 @@ def _limits(results: Results) -> Iterator[str]:
         yield "No number from Sun and Feng's paper is shown. Its claims are tested, not its digits."
     yield from (question.limit for question in results.plan.questions if question.limit)
     yield "An inconclusive verdict does not show that there is no difference."
-
-
-def _footer(results: Results) -> str:
-    record = read_json(results.folder / "provenance.json")
-    parts = [record["hardware"], f"Python {record['python']}", f"seed {results.config.seed}"]
-    if commit := record["commit"]:
-        edits = " with local edits" if commit.endswith("dirty") else ""
-        parts.append(f"commit {commit[:10]}{edits}")
-    return f"{'; '.join(parts)}. The rest is in provenance.json."

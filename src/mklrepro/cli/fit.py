@@ -1,0 +1,133 @@
+"""`fit`: cross-validate, fit on the whole table, and save the model."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from tqdm import tqdm
+
+from mklrepro.bayesian.estimator import BayesianMKL
+from mklrepro.bayesian.inspection import examination_order
+from mklrepro.cli import BAYESIAN
+from mklrepro.cli.outputs import check_model_file
+from mklrepro.cli.panels import print_panels
+from mklrepro.data.dataset import Dataset
+from mklrepro.data.groups import shared_weights
+from mklrepro.data.outliers import within_fences
+from mklrepro.errors import InputError
+from mklrepro.mkl.inspection import WatchedMKLCV, held_out
+from mklrepro.protocol.methods import build, resolve_method
+from mklrepro.protocol.search import search_options
+from mklrepro.protocol.splits import Folds, Split
+from mklrepro.reading.examinations import read_costs, read_views
+from mklrepro.reading.labelled import labelled, require_class_sizes
+from mklrepro.reading.table import RawTable
+from mklrepro.replication.config import ReplicationConfig, resolve
+from mklrepro.risk.calibration import calibrated
+from mklrepro.risk.model import RiskModel
+from mklrepro.risk.panels import cross_validate, score
+from mklrepro.risk.saved import save_model
+
+_NO_SIGNAL = (
+    "In cross-validation the model does not clearly beat giving every row the same risk, so do not"
+    " rely on it."
+)
+# Below this, an L1 model keeps one kernel and the scores are level, which would end the search.
+_LEAST_C = 0.01
+
+
+def fit(
+    table: str,
+    out: str,
+    target: str,
+    positive: str | None,
+    group: str | None,
+    method: str,
+    keep: int | None,
+    views: str | None,
+    costs: str | None,
+    folds: int,
+    seed: int,
+    **reading: Any,
+) -> None:
+    check_model_file(out, table, views, costs)
+    if method != BAYESIAN and (keep or views or costs):
+        raise InputError(f"--keep, --views and --costs need --method {BAYESIAN}.")
+    data = labelled(raw := RawTable(table, **reading), target, positive, group)
+    require_class_sizes(data, folds)
+    config, split = resolve({"protocol": {"folds": folds}}), Split(seed, "table", 1.0, 0)
+    parts = split.folds(config.protocol, data.y, data.groups)
+    if method == BAYESIAN:
+        named = read_views(views, list(data.X), list(raw.columns)) if views else {}
+        prices = read_costs(costs, [*named, *data.X], list(raw.columns)) if costs else None
+        model = _bayesian(BayesianMKL(keep, named, prices), data, parts)
+    else:
+        model = _of_the_paper(config, method, split, data, parts)
+    identifiers = [*raw.identifiers(), *([raw.find(group)] if group else [])]
+    save_model(replace(model, classes=data.class_names, identifiers=identifiers), out)
+    print(f"The model is in {out}. It needs {len(model.indicators_)} of {data.X.shape[1]} columns.")
+
+
+def _bayesian(model: BayesianMKL, data: Dataset, folds: Folds) -> RiskModel:
+    model.fit(data.X, data.y, shared_weights(data.y, data.groups))
+    panels = cross_validate(model, data, _progress("Cross-validating", folds))
+    print_panels(panels, examination_order(model), model, len(folds))
+    saved = panels.by_size[min(model.max_indicators or len(data.X.columns), max(panels.by_size))]
+    if panels.by_size[0].log_loss - saved.log_loss <= panels.by_size[0].error:
+        warnings.warn(_NO_SIGNAL, stacklevel=1)
+    return RiskModel.of(model)
+
+
+def _of_the_paper(
+    config: ReplicationConfig, method: str, split: Split, data: Dataset, folds: Folds
+) -> RiskModel:
+    """With balanced classes, as the hinge loss ignores a rare one; calibration undoes that."""
+    protocol, X = config.protocol, within_fences(data.X)
+    for name in X.select_dtypes("number"):
+        if count := ((X[name] - data.X[name]).abs() > 0).sum():
+            print(
+                f"{name}: {count} outliers are held within {X[name].min():g} to {X[name].max():g}."
+            )
+    settings = {"tol": protocol.tol, "class_weight": "balanced"}
+    estimator = build(resolve_method(config, method), split.model_seed, **settings)
+    options = search_options(folds, protocol)
+    if by_auc := all(set(data.y[test]) == {0, 1} for _, test in folds) and data.y.max() == 1:
+        options["scoring"] = "roc_auc"
+    search = WatchedMKLCV(estimator, Cs := [C for C in protocol.Cs if C >= _LEAST_C], **options)
+    with _progress("Choosing C", range(len(folds) * len(Cs))) as progress:
+        search.on_fits = progress.update
+        search.fit(X, data.y, shared_weights(data.y, data.groups))
+    print(f"{'AUC' if by_auc else 'Balanced accuracy'} in {len(folds)}-fold cross-validation")
+    for C, scores in zip(search.Cs_, search.cv_scores_, strict=True):
+        if not np.isnan(scores).any():
+            mark = " chosen" if C == search.C_ else ""
+            print(f"  C = {C:<6g} {scores.mean():.3f} ± {scores.std():.3f}{mark}")
+    _print_scores(calibrated(search).of_decisions(held_out(search)[0]), data, folds)
+    model, shares = RiskModel.of(search), dict(zip(X, search.feature_importances_, strict=True))
+    print(
+        f"Indicators kept: {len(model.indicators_)} of {X.shape[1]}, with their share of the weight"
+    )
+    for name in sorted(model.indicators_, key=lambda name: -shares[name]):
+        print(f"  {shares[name]:.4f}  {name}")
+    return model
+
+
+def _print_scores(risks: np.ndarray, data: Dataset, folds: Folds) -> None:
+    fold, rates = np.zeros(len(data.y)), np.bincount(data.y) / len(data.y)
+    for k, (_, test) in enumerate(folds):
+        fold[test] = k
+    found = score(data, risks, np.tile(rates, (len(fold), 1)), fold)
+    print(
+        f"The saved model's risks, on held-out rows: AUC {found.auc:.3f}, log-loss"
+        f" {found.log_loss:.3f} ({found.log_loss - found.excess:.3f} with no indicator), accuracy"
+        f" {np.mean(risks.argmax(axis=1) == data.y):.3f} (the largest class has {rates.max():.3f})."
+    )
+    print("These folds also chose C and the calibration, so the scores are a little high.")
+    if -found.excess <= found.error:
+        warnings.warn(_NO_SIGNAL, stacklevel=1)
+
+
+def _progress(task: str, steps: Sequence[Any]) -> tqdm:
+    return tqdm(steps, desc=task, unit="fit", leave=False, mininterval=1, disable=None)

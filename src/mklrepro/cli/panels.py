@@ -1,0 +1,42 @@
+"""How `fit` prints the panels."""
+
+from tabulate import tabulate
+
+from mklrepro.bayesian.estimator import BayesianMKL
+from mklrepro.bayesian.examinations import Examination
+from mklrepro.errors import first_few
+from mklrepro.risk.panels import Panels
+
+
+def print_panels(panels: Panels, order: list[Examination], model: BayesianMKL, folds: int) -> None:
+    saved, best = min(model.max_indicators or len(order), len(order)), panels.smallest_as_good
+    rows, before = [], 0
+    for size, score in panels.by_size.items():
+        added = first_few([unit.name for unit in order[before:size]], 3)
+        marks = {best: "smallest as good as all", saved: "saved"}
+        if best == saved:
+            marks = {best: "smallest as good as all; saved"}
+        row = {"Size": size, "Panel": f"+ {added}" if size else "none"}
+        if model.costs:
+            row["Cost"] = f"{sum(unit.cost for unit in order[:size]):g}"
+        row |= {"AUC": f"{score.auc:.3f}", "Log-loss": f"{score.log_loss:.3f}"}
+        rows.append(row | {"": f"<- {marks[size]}" if size in marks else ""})
+        before = size
+    print(f"\nPanels in {folds}-fold cross-validation. Each adds to the one above it.")
+    print(tabulate(rows, "keys", disable_numparse=True))
+    print("The names are from all rows. Each fold chose its own panels, so the scores are fair.")
+    print("'As good' is a log-loss within one standard error of the whole model's.")
+    if best < saved:
+        print(f"To save that panel alone, add --keep {best}.")
+    if panels.without:
+        whole = panels.by_size[len(order)]
+        losses = [
+            {
+                "Without": view,
+                "AUC lost": f"{whole.auc - score.auc:z.3f}",
+                "Log-loss added": f"{score.excess:z.3f} ± {score.error:.3f}",
+            }
+            for view, score in panels.without.items()
+        ]
+        print("\nWhat is lost without each view, when all others stay (± one standard error).")
+        print(tabulate(losses, "keys", disable_numparse=True))

@@ -1,0 +1,170 @@
+"""From a file's rows to its named columns of cells."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mklrepro.errors import InputError
+from mklrepro.reading.formats.contents import Contents, Rows
+from mklrepro.reading.header import Header, find_header, is_comment
+from mklrepro.reading.options import Options
+from mklrepro.reading.spelling import fold, tidy
+
+_TOP_ROWS = 200
+_TOTALS = {"total", "totals", "grand total", "sum", "合计", "总计"}
+
+
+@dataclass
+class Grid:
+    """Text is packed, with NUL between cells: Python needs 50 bytes more for each on its own.
+
+    A case stands on one of `lines`, which are the file's columns if `place` says so.
+    """
+
+    columns: dict[str, str | list[Any]]
+    lines: np.ndarray
+    place: str
+    notes: list[str]
+
+
+def read_grid(path: Path, contents: Contents, options: Options) -> Grid:
+    first = list(_first_batches(contents.batches))
+    header = _header(path, first, contents, options)
+    notes = [*contents.notes]
+    if not contents.has_header and header.lines != [1]:
+        notes.append(f"The header is line {' and '.join(map(str, header.lines))} (--header).")
+    if header.units:
+        notes.append(f"Line {header.units} is left out, as a row of units or labels (--skip).")
+    batches: Iterable[Rows] = chain(first, contents.batches)
+    batches = (_data(path, batch, header, options, contents.has_header) for batch in batches)
+    if options.skip is None and not contents.has_header:
+        batches = _without_footer(batches, notes)
+    names, is_text = header.names, contents.separator is not None
+    if options.transpose:
+        names, batches = _transposed(names, batches)
+    lines, parts = [], []
+    for batch in filter(lambda batch: batch.cells, batches):
+        lines.append(np.array(batch.lines))
+        columns = zip(*batch.cells, strict=True)
+        parts.append(list(map("\0".join, columns)) if is_text else list(columns))
+    if not lines:
+        raise InputError(f"{path} has a header, but no rows.")
+    join: Any = "\0".join if is_text else lambda pieces: list(chain(*pieces))
+    cells = [join(pieces) for pieces in zip(*parts, strict=True)]
+    place, every = "column" if options.transpose else "line", np.concatenate(lines)
+    if is_text and any(packed.count("\0") >= len(every) for packed in cells):
+        raise InputError(f"{path} is binary in part: it holds NUL bytes.")
+    return Grid(_named(path, header, names, cells), every, place, notes)
+
+
+def _is_blank(row: Iterable[Any]) -> bool:
+    return all(cell is None or (isinstance(cell, str) and not cell.strip()) for cell in row)
+
+
+def _first_batches(batches: Iterator[Rows]) -> Iterator[Rows]:
+    wanted = _TOP_ROWS
+    while wanted > 0 and (batch := next(batches, None)):
+        yield batch
+        wanted -= sum(not (_is_blank(row) or is_comment(row)) for row in batch.cells)
+
+
+def _header(path: Path, first: list[Rows], contents: Contents, options: Options) -> Header:
+    rows = (pair for batch in first for pair in zip(*batch, strict=True))
+    rows = (pair for pair in rows if not _is_blank(pair[1]) and pair[0] not in (options.skip or ()))
+    top = {line: list(map(tidy, row)) for line, row in islice(rows, 5 * _TOP_ROWS)}
+    if not top:
+        raise InputError(f"{path} is empty.")
+    if contents.has_header:
+        return Header(top[min(top)], [min(top)])
+    return find_header(path, top, options, contents.separator)
+
+
+def _data(path: Path, batch: Rows, header: Header, options: Options, is_declared: bool) -> Rows:
+    """Without what stands above the data, blank rows, comments, and the header come again."""
+    names, skipped = header.names, {header.units, *(options.skip or ())}
+    if _is_ordinary(batch, header) and skipped.isdisjoint(batch.lines):
+        return batch
+    lines, rows = [], []
+    for line, row in zip(*batch, strict=True):
+        if line <= header.lines[-1] or line in skipped or (_is_blank(row) and not is_declared):
+            continue
+        if all(tidy(cell) == name for cell, name in zip(row, names, strict=False)):
+            continue
+        if _is_blank(row[1:]) and len(row) < len(names) and _is_note(row[0]):
+            row = row + [""] * len(names)
+            if is_comment(row):
+                continue
+        if len(row) < len(names) or not _is_blank(row[len(names) :]):
+            raise InputError(
+                f"{path}, line {line}: this row has {len(row)} cells, "
+                f"but the header on line {header.lines[-1]} has {len(names)}."
+            )
+        lines.append(line)
+        rows.append(row[: len(names)])
+    return Rows(lines, rows)
+
+
+def _is_ordinary(batch: Rows, header: Header) -> bool:
+    """A quick test that spares most rows of a large file the closer look."""
+    if set(map(len, batch.cells)) != {len(header.names)} or batch.lines[0] <= header.lines[-1]:
+        return False
+    suspects = {"", header.names[0]}
+    return not any(
+        _is_blank(row) or list(map(tidy, row[:3])) == header.names[:3]
+        for row in batch.cells
+        if row[0] in suspects
+    )
+
+
+def _is_note(cell: Any) -> bool:
+    return isinstance(cell, str) and (" " in cell.strip() or cell.startswith(("#", "*")))
+
+
+def _without_footer(batches: Iterable[Rows], notes: list[str]) -> Iterator[Rows]:
+    """Notes under the table, each alone in its row, and one row of totals."""
+    lines: list[int] = []
+    rows: list[list[Any]] = []
+    for batch in batches:
+        if len(batch.cells) > 20:
+            yield Rows(lines, rows)
+            lines, rows = [], []
+        lines += batch.lines
+        rows += batch.cells
+    while rows and len(filled := [c for c in rows[-1] if not _is_blank([c])]) == 1 < len(rows[-1]):
+        if not _is_note(filled[0]) or filled[0] != rows[-1][0] or len(rows) == 1:
+            break
+        notes.append(f"Line {lines.pop()} is left out, as a note under the table (--skip).")
+        rows.pop()
+    if rows and _is_total(rows[-1]) and sum(map(_is_total, rows)) == 1:
+        notes.append(f"Line {lines.pop()} is left out, as a row of totals (--skip).")
+        rows.pop()
+    yield Rows(lines, rows)
+
+
+def _is_total(row: list[Any]) -> bool:
+    first = next((cell for cell in row if cell != ""), "")
+    return "" in row and fold(first).rstrip(":") in _TOTALS
+
+
+def _transposed(names: list[str], batches: Iterable[Rows]) -> tuple[list[str], list[Rows]]:
+    """The header names the cases, and becomes the column `sample`."""
+    rows = [["sample", *names[1:]], *(row for batch in batches for row in batch.cells)]
+    first, *cases = map(list, zip(*rows, strict=True))
+    return list(map(tidy, first)), [Rows(range(2, len(cases) + 2), cases)]
+
+
+def _named(path: Path, header: Header, names: list[str], cells: list[Any]) -> dict[str, Any]:
+    def is_empty(column: Any) -> bool:
+        return not column.strip("\0 ") if isinstance(column, str) else _is_blank(column)
+
+    kept = [j for j, name in enumerate(names) if name or not is_empty(cells[j])]
+    names = [names[j] or f"column {j + 1}" for j in kept]
+    name, count = Counter(names).most_common(1)[0]
+    if count > 1:
+        raise InputError(f"{path}, line {header.lines[-1]}: {count} columns are named {name!r}.")
+    return {name: cells[j] for name, j in zip(names, kept, strict=True)}

@@ -1,0 +1,12 @@
+from matplotlib.figure import Figure
+
+from mklrepro.replication.judging.verdicts import verdicts_on
+from mklrepro.replication.questions.real_claims import QUESTION
+from mklrepro.replication.results import Results
+from mklrepro.replication.showing.verdict_figure import verdict_figure
+
+
+def plot(results: Results) -> Figure:
+    """The comparisons across the real tables. Bars are Wilcoxon's 95% intervals. One holds if its
+    bar lies wholly past the black line, on the arrow's side. The band ends at the margin."""
+    return verdict_figure(list(verdicts_on(QUESTION, results)))

@@ -1,0 +1,140 @@
+"""A table that fits the text of an A4 article. It needs the packages booktabs and longtable.
+
+Text wraps and numbers align at their point. A long table breaks across pages, and a wide one goes
+on below itself with its first columns again.
+"""
+
+import re
+from collections.abc import Iterator
+from math import ceil
+
+from mklrepro.report.columns import ShownColumn
+from mklrepro.report.latex_text import latex_text, longest_word, width
+
+_TEXT_WIDTH, _GAP, _BOLD = 340, 7, 1.15
+_MOST_LINES = 42
+# Text gets at least this many points, or all that it needs.
+_NARROWEST = 75
+
+
+def latex_table(name: str, caption: str, columns: list[ShownColumn], groups: list[str]) -> str:
+    caption, label = latex_text(caption), re.sub(r"[^\w-]", "-", name)
+    parts = [_part(some, groups) for some in _side_by_side(columns)]
+    lines = [r"% Needs \usepackage{booktabs,longtable}", r"\begingroup"]
+    lines.append(
+        rf"\setlength{{\tabcolsep}}{{{_GAP / 2}pt}}\setlength{{\LTcapwidth}}{{\linewidth}}"
+    )
+    title = rf"\caption[{{{caption.partition('. ')[0]}}}]{{{caption}}}\label{{tab:{label}}}"
+    small = r"\fontsize{8}{10}\selectfont"
+    if sum(height for *_, height in parts) + len(caption) / 60 <= _MOST_LINES:
+        lines += [r"\begin{table}[htbp]", r"\centering", title, small]
+        for layout, head, body, _ in parts:
+            lines += [r"\par\medskip", rf"\begin{{tabular}}{{{layout}}}", *head, *body]
+            lines += [r"\bottomrule", r"\end{tabular}"]
+        lines.append(r"\end{table}")
+    else:
+        lines.append(small)
+        for k, (layout, head, body, _) in enumerate(parts):
+            lines += [r"\addtocounter{table}{-1}"] if k else []
+            lines += [rf"\begin{{longtable}}{{{layout}}}"]
+            lines += [r"\caption[]{Further columns.}\\" if k else rf"{title}\\"]
+            lines += [*head, r"\endfirsthead", *head, r"\endhead", r"\bottomrule", r"\endfoot"]
+            lines += [*body, r"\end{longtable}"]
+    return "\n".join([*lines, r"\endgroup", ""])
+
+
+def _halves(cell: str) -> tuple[str, str]:
+    """A number's whole part, and all that follows."""
+    whole = re.match(r"(≥ )?[+-]?[\d,]*–?", cell)
+    return cell[: whole.end() if whole else 0], cell[whole.end() if whole else 0 :]
+
+
+def _natural(column: ShownColumn) -> float:
+    pieces = [_halves(cell) if column.is_numeric else (cell,) for cell in column.cells]
+    needed = sum(max(map(width, side)) for side in zip(*pieces, strict=True))
+    return max(needed * (_BOLD if column.bold else 1), longest_word(column.name)) + 1
+
+
+def _least(column: ShownColumn) -> float:
+    if column.is_numeric:
+        return _natural(column)
+    words = max(map(longest_word, [column.name, *column.cells])) + 1
+    return max(words, min(_natural(column), _NARROWEST))
+
+
+def _side_by_side(columns: list[ShownColumn]) -> Iterator[list[ShownColumn]]:
+    """The leading columns that tell the rows apart stand in every part, as far as there is room."""
+
+    def fits(some: list[ShownColumn], room: float = _TEXT_WIDTH) -> bool:
+        return sum(_least(column) + _GAP for column in some) - _GAP <= room
+
+    keys = columns[:1]
+    for column in columns[1:]:
+        rows = list(zip(*(key.cells for key in keys), strict=True))
+        is_key = not column.is_numeric or column.name == "Kernels"
+        if (
+            len(set(rows)) == len(rows)
+            or not is_key
+            or not fits([*keys, column], 0.6 * _TEXT_WIDTH)
+        ):
+            break
+        keys.append(column)
+    part = list(keys)
+    for column in columns[len(keys) :]:
+        if len(part) > len(keys) and not fits([*part, column]):
+            yield part
+            part = list(keys)
+        part.append(column)
+    yield part
+
+
+def _widths(columns: list[ShownColumn]) -> list[float]:
+    """What is left goes to the text, by its need, and then to the headings."""
+    widths = [_least(column) for column in columns]
+    for wishes in (map(_natural, columns), (width(column.name) / 2 + 12 for column in columns)):
+        wanted = [max(0, wish - given) for wish, given in zip(wishes, widths, strict=True)]
+        spare = max(0, _TEXT_WIDTH - sum(widths) - _GAP * (len(columns) - 1))
+        share = min(1, spare / (sum(wanted) or 1))
+        widths = [given + share * more for given, more in zip(widths, wanted, strict=True)]
+    return widths
+
+
+def _part(columns: list[ShownColumn], groups: list[str]) -> tuple[str, list[str], list[str], int]:
+    """The column layout, the lines of the head and of the body, and the height in lines."""
+    widths = _widths(columns)
+    pairs = list(zip(columns, widths, strict=True))
+    layout = "".join("r@{}l" if c.is_numeric else f"p{{{w:.1f}pt}}" for c, w in pairs)
+    names = [_heading(c, w, k == len(pairs) - 1) for k, (c, w) in enumerate(pairs)]
+    if columns[0].is_numeric:
+        names[0] = names[0].replace("{2}{", "{2}{@{}", 1)
+    head, body, height = [r"\toprule", " & ".join(names) + r" \tabularnewline", r"\midrule"], [], 5
+    span = sum(1 + column.is_numeric for column in columns)
+    for row, group in enumerate(groups):
+        if group and (not row or group != groups[row - 1]):
+            room = sum(w for c, w in pairs if not c.is_numeric) + 0.8 * sum(
+                _natural(c) for c in columns if c.is_numeric
+            )
+            title = rf"\raggedright\itshape {latex_text(group)}"
+            body += [r"\addlinespace"] if row else []
+            body.append(rf"\multicolumn{{{span}}}{{@{{}}p{{{room:.1f}pt}}@{{}}}}{{{title}}} \\*")
+            height += 2
+        body.append(" & ".join(_cell(column, row) for column in columns) + r" \tabularnewline")
+        height += max(ceil(1.2 * width(c.cells[row]) / w - 0.2) for c, w in pairs)
+    return f"@{{}}{layout}@{{}}", head, body, height
+
+
+def _heading(column: ShownColumn, points: float, is_last: bool) -> str:
+    side = r"\centering" if column.is_numeric else r"\raggedright"
+    box = rf"\parbox[b]{{{points:.1f}pt}}{{{side}\strut {latex_text(column.name)}\strut}}"
+    end = "@{}" if is_last else ""
+    return rf"\multicolumn{{2}}{{c{end}}}{{{box}}}" if column.is_numeric else box
+
+
+def _cell(column: ShownColumn, row: int) -> str:
+    def text(piece: str) -> str:
+        shown = ("\\ " if piece.startswith(" ") else "") + latex_text(piece)
+        return rf"\textbf{{{shown}}}" if row in column.bold else shown
+
+    if column.is_numeric:
+        return " & ".join(map(text, _halves(column.cells[row])))
+    return rf"\raggedright {text(column.cells[row])}"

@@ -1,0 +1,1 @@
+"""Any fitted model as risks: calibrated, saved, loaded and scored."""
