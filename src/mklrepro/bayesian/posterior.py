@@ -16,6 +16,8 @@ from scipy.linalg import cholesky, lapack
 from scipy.special import expit, logit
 
 _POOLING = 4.0
+# A weak prior on the total weight of each kind. Without it, a small table's chance can end a kind.
+_PRIOR_VARIANCE, _PRIOR_FREEDOM = 0.3, 3.0
 _ROUNDS = 40
 _SETTLED = 0.01
 _LIMITS = (1e-8, 100.0)
@@ -109,7 +111,9 @@ def fit_posterior(design: Design, y: np.ndarray, weights: np.ndarray) -> Posteri
 def _evidence_step(design: Design, w: np.ndarray, covariance: Covariance) -> np.ndarray:
     size = np.bincount(design.kernel, w[1:] ** 2)
     freedom = np.bincount(design.kernel, covariance.degrees_of_freedom()[1:])
-    pooled = np.bincount(design.kinds, size) / (np.bincount(design.kinds, freedom) + 1e-12)
+    counts = np.bincount(design.kinds).clip(1)
+    pooled = np.bincount(design.kinds, size) + _PRIOR_FREEDOM * _PRIOR_VARIANCE / counts
+    pooled /= np.bincount(design.kinds, freedom) + _PRIOR_FREEDOM
     return ((size + _POOLING * pooled[design.kinds]) / (freedom + _POOLING)).clip(*_LIMITS)
 
 
