@@ -1,4 +1,4 @@
-"""What release 0.1 offered still works. Add to these lists; never take from them."""
+"""What a release has offered still works. Add to these lists; never take from them."""
 
 import inspect
 from pathlib import Path
@@ -14,6 +14,7 @@ from mklrepro.replication.plan import Plan
 MKL = "tol solver kernel_scale class_weight"
 LINEAR = "average max_iter shuffle fit_intercept random_state"
 POLYNOMIAL = f"{LINEAR} degree gamma coef0"
+GUESSES = "identifiers indicators keep_case not_missing header skip transpose separator"
 # The positional arguments in their order, and then the keywords.
 CALLS = {
     "SimpleMKL": ("C", f"{MKL} kernels"),
@@ -21,6 +22,9 @@ CALLS = {
     "LpNormMKL": ("C", f"{MKL} kernels p"),
     "RandomKernelMKL": ("C", f"{MKL} n_hidden centre_range max_impact random_state"),
     "MKLCV": ("estimator Cs cv", "scoring search_tol patience ties n_jobs"),
+    "BayesianMKL": ("max_indicators views costs class_weight", ""),
+    "save_model": ("model path", ""),
+    "load_model": ("path", ""),
     "View": ("columns rbf poly each name", ""),
     "Perceptron": ("", LINEAR),
     "ExpandedPerceptron": ("", POLYNOMIAL),
@@ -28,11 +32,14 @@ CALLS = {
     "BudgetPerceptron": ("", f"{POLYNOMIAL} kernel budget"),
     "Projectron": ("", f"{POLYNOMIAL} kernel eta margin_updates"),
     "make_lymph_nodes": ("n_samples random_state", ""),
-    "read_table": ("path", "drop nominal missing decimal encoding sheet verbose"),
+    "read_table": ("path", f"drop nominal missing decimal encoding sheet verbose {GUESSES}"),
     "snakefile": ("", ""),
 }
-READING = "--missing x --decimal , --encoding utf-8 --sheet s --out o"
-TRAINING = f"{READING} --target y --positive a --drop b c --nominal d --folds 3 --seed 1"
+READING = "--missing x --decimal , --encoding utf-8 --sheet s --out o --not-missing NA"
+READING += (
+    " --keep-case a --identifiers b --indicators c --header 2 --skip --transpose --separator ;"
+)
+TRAINING = f"{READING} --target y --positive a --drop b c --nominal d --folds 3 --seed 1 --group g"
 
 
 @pytest.mark.parametrize("name", CALLS)
@@ -48,7 +55,9 @@ def test_arguments_keep_their_names_and_places(name):
     [
         f"compare t {TRAINING} --repeats 2 --cores 1 --methods svm lp_mkl",
         f"fit t {TRAINING} --method group_lasso_mkl",
-        f"predict m t {READING}",
+        f"fit t {TRAINING} --keep 2 --views v --costs c",
+        f"predict m t {READING} --explain",
+        f"evaluate m t {READING} --target y --positive a --group g --threshold 0.2 --seed 1",
         "init d",
         "verify d --reference r",
     ],

@@ -7,7 +7,7 @@ import pytest
 from sklearn.base import clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import make_classification
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
@@ -15,6 +15,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 import mklrepro
 
 ESTIMATORS = [
+    mklrepro.BayesianMKL(),
     mklrepro.SimpleMKL(),
     mklrepro.GroupLassoMKL(),
     mklrepro.LpNormMKL(),
@@ -29,6 +30,8 @@ ESTIMATORS = [
 
 
 def expected_failures(estimator):
+    if isinstance(estimator, mklrepro.BayesianMKL):
+        return {}
     reason = "Weights scale C, as in SVC; z-scores and kernel scales count each row once."
     return {"check_sample_weight_equivalence_on_dense_data": reason}
 
@@ -47,3 +50,29 @@ def test_pipeline_grid_search_calibration_and_pickle(estimator):
     restored = pickle.loads(pickle.dumps(model))
     assert restored.score(X[80:], y[80:]) > 0.8
     assert np.array_equal(restored.predict_proba(X), model.predict_proba(X))
+
+
+@pytest.mark.parametrize("rows", [30, 3], ids=["n > M", "n = M"])
+def test_both_layouts_of_precomputed_kernels_give_one_model(rows):
+    X = np.random.default_rng(0).normal(size=(rows + 5, 3))
+    y, stack = np.arange(rows) % 2, np.exp(-((X.T[:, :, None] - X.T[:, None, :rows]) ** 2))
+    first = mklrepro.LpNormMKL(kernels="precomputed").fit(stack[:, :rows], y)
+    last = clone(first).fit(stack[:, :rows].transpose(1, 2, 0), y)
+    expected = first.decision_function(stack[:, rows:])
+    assert last.decision_function(stack[:, rows:].transpose(1, 2, 0)) == pytest.approx(expected)
+
+
+def test_scikit_learn_slices_precomputed_kernels():
+    X, y = make_classification(60, 4, n_clusters_per_class=1, class_sep=2, random_state=0)
+    kernels, model = np.exp(-((X[:, None] - X) ** 2)), mklrepro.SimpleMKL(kernels="precomputed")
+    by_hand = [
+        clone(model)
+        .fit([K[np.ix_(train, train)] for K in kernels.T], y[train])
+        .score([K[np.ix_(test, train)] for K in kernels.T], y[test])
+        for train, test in StratifiedKFold(3).split(X, y)
+    ]
+    assert cross_val_score(model, kernels, y, cv=3).tolist() == by_hand
+    search = GridSearchCV(model, {"C": [1]}, cv=3).fit(kernels, y)
+    assert search.best_score_ == pytest.approx(np.mean(by_hand)) and search.best_score_ > 0.8
+    inner = mklrepro.MKLCV(model, [1], cv=2, scoring=lambda m, K, y: m.score(K, y))
+    assert cross_val_score(inner, kernels, y, cv=3).tolist() == by_hand

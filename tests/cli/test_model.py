@@ -10,10 +10,8 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_iris
 
-from mklrepro import RandomKernelMKL, SimpleMKL
 from mklrepro.cli import main
 from mklrepro.data.lymph_nodes import simulate_lymph_nodes
-from mklrepro.mkl.saved import SavedModel
 
 
 @pytest.fixture(autouse=True)
@@ -29,7 +27,7 @@ def run(command):
 def test_predict_needs_only_the_kept_columns_in_any_order(capsys):
     with Path("t.csv").open("a") as file:
         file.write("3,5,\n")
-    assert run("fit t.csv --target Outcome --positive ILL --out m") == 0
+    assert run("fit t.csv --target Outcome --positive ILL --keep 1 --out m") == 0
     assert "1 rows have no label" in capsys.readouterr().out
     Path("new.csv").write_text("Patient ID,DOSE\n=A1,9\nb,1\n")
     assert run("predict m new.csv --out p.csv") == 0
@@ -39,46 +37,39 @@ def test_predict_needs_only_the_kept_columns_in_any_order(capsys):
     assert result["Patient ID"].tolist() == ["'=A1", "b"]
 
 
-def test_probabilities_are_near_the_true_ones():
+@pytest.mark.parametrize("method", ["bayesian_mkl", "random_mkl"])
+def test_probabilities_are_near_the_true_ones(method):
     train, new = simulate_lymph_nodes(600, 0, "smooth"), simulate_lymph_nodes(2000, 1, "smooth")
     train.X.assign(y=train.y).to_csv("t.csv", index=False)
     new.X.to_csv("new.csv", index=False)
     assert (
-        run("fit t.csv --target y --folds 3 --out m") == run("predict m new.csv --out p.csv") == 0
+        run(f"fit t.csv --target y --folds 3 --method {method} --out m")
+        == run("predict m new.csv --out p.csv")
+        == 0
     )
     found = pd.read_csv("p.csv")["probability_1"]
     assert (found - new.probability).groupby(found // 0.25).mean().abs().max() < 0.08
 
 
-def test_three_classes():
+@pytest.mark.parametrize("method", ["bayesian_mkl", "simple_mkl"])
+def test_three_classes(method):
     iris = load_iris(as_frame=True)
     iris.data.assign(kind=iris.target_names[iris.target]).to_csv("t.csv", index=False)
-    assert run("fit t.csv --target kind --folds 3 --method simple_mkl --out m") == 0
+    assert run(f"fit t.csv --target kind --folds 3 --method {method} --out m") == 0
     assert run("predict m t.csv --out p.csv") == 0
     result = pd.read_csv("p.csv")
     assert (result["label"] == iris.target_names[iris.target]).mean() > 0.9
     assert result.filter(like="probability").sum(axis=1).tolist() == pytest.approx([1] * 150, 1e-5)
 
 
-@pytest.mark.parametrize("model", [SimpleMKL(), RandomKernelMKL(random_state=0)], ids=repr)
-def test_a_saved_model_gives_the_same_decision_values(model):
-    data = simulate_lymph_nodes(100, 0)
-    expansion = model.fit(data.X, data.y)._expansion
-    SavedModel(["a", "b"], expansion, np.ones((1, 2)), np.zeros(2)).save("m")
-    kept = data.X.iloc[:, expansion.used].set_axis(range(len(expansion.used)), axis=1)
-    assert SavedModel.load("m").expansion(kept)[:, 0] == pytest.approx(
-        model.decision_function(data.X)
-    )
-
-
 def test_a_model_of_format_1_still_predicts():
-    """The file holds f = exp(−z²/2) − 0.5 + 0.25, with z = (dose − 5) / 2."""
-    Path("new.csv").write_text("dose,other\n5,0\n7,0\n")
+    """The file holds f = exp(−z²/2) − 0.5 + 0.25, with z = (dose − 5) / 2 up to dose 9."""
+    Path("new.csv").write_text("dose,other\n5,0\n7,0\n90,0\n")
     assert (
         main(["predict", str(Path(__file__).with_name("model_1.json")), "new.csv", "--out", "p"])
         == 0
     )
-    decisions = np.exp([0, -0.5]) - 0.25
+    decisions = np.exp([0, -0.5, -2]) - 0.25
     assert pd.read_csv("p")["probability_ill"].tolist() == pytest.approx(
         1 / (1 + np.exp(-2 * decisions)), 1e-5
     )
@@ -98,6 +89,13 @@ def test_a_model_of_format_1_still_predicts():
         ("predict t.csv t.csv --out p", "t.csv is not a model"),
         ("predict newer.json t.csv --out p", "format version 99"),
         ("predict good.json one.csv --out p", "lacks columns that the model needs: 'dose'"),
+        ("fit t.csv --target outcome --method lp_mkl --keep 1 --out m", "need --method bayesian"),
+        ("fit t.csv --target outcome --group outcome --out m", "is the target"),
+        ("fit t.csv --target outcome --group dose --folds 2 --views t.csv --out m", "two columns"),
+        ("fit t.csv --target outcome --out m.xlsx", "A model is JSON"),
+        ("predict good.json t.csv --out p.xls", "that format is not written"),
+        ("evaluate good.json t.csv --target noise --out e", "has the label '5', but the model's"),
+        ("evaluate good.json t.csv --target outcome --positive well --out e", "is 'ill', and not"),
         ("verify .", "has no scores.csv"),
     ],
 )

@@ -16,6 +16,7 @@ from mklrepro.protocol.fits import run_batch, run_split
 from mklrepro.protocol.probes import probe, probe_fit
 from mklrepro.protocol.samples import draw
 from mklrepro.protocol.splits import Split
+from mklrepro.replication.config import resolve
 from mklrepro.replication.jobs import Jobs, load_plan
 
 # Stratified, the labels would choose the split itself.
@@ -87,3 +88,15 @@ def test_fresh_cohorts_share_no_row_and_score_the_expected_accuracy():
     guess = (first.data.X["serosal_invasion"].iloc[first.test].astype(str) == "yes").to_numpy()
     counted = np.mean(guess == first.data.y[first.test])
     assert counted > 0.7 and first.accuracy(guess) == pytest.approx(counted, abs=0.01)
+
+
+@pytest.mark.parametrize("count", [5, 60])
+def test_a_group_stays_on_one_side_of_every_split_and_fold(count):
+    rng, procedure = np.random.default_rng(0), resolve({}).protocol
+    groups, y = rng.integers(count, size=300), (rng.random(300) < 0.2).astype(int)
+    for repeat in range(5):
+        split = Split(0, "table", 0.7, repeat)
+        train, test = split.rows(y, True, groups)
+        assert abs(len(set(groups[train])) - 0.7 * count) < 1 and len(train) + len(test) == 300
+        for one, other in [(train, test), *split.folds(procedure, y, groups)]:
+            assert set(groups[one]).isdisjoint(groups[other]) and set(y[one]) == {0, 1}

@@ -13,7 +13,7 @@ from pandas.testing import assert_frame_equal
 from mklrepro import read_table
 from mklrepro.cli import main
 from mklrepro.errors import InputError
-from mklrepro.reading import formats
+from mklrepro.reading.formats.contents import MAX_BYTES
 
 rng = np.random.default_rng(0)
 CLEAN = pd.DataFrame(
@@ -136,7 +136,7 @@ def test_thousands_and_signs(tmp_path, content, expected):
         ("1.5,2\n3,4\n", "not column names"),
         ("a,b\n1,x\n<0.5,y\n2,x\n", r"line 3, column 'a': '<0.5' is not a number"),
         ("a,b\n1,x\n2,y\nn.d.,x\n", r"line 4, column 'a': 'n.d.' is not a number"),
-        ("a,b\n" + "".join(f"{k} mm,x\n" for k in range(20)), "'0 mm' is not a number"),
+        ("a,b\n" + "".join(f"{k} {'mc'[k % 2]}m,x\n" for k in range(20)), "'0 mm' is not a number"),
         ("a;b\n1,234;x\n5,678;y\n", "decimal or a thousands mark"),
         ("a;b\n1,5;x\n2.5;y\n", "decimal comma, but other cells have a point"),
     ],
@@ -161,7 +161,7 @@ def test_options_override_the_guesses(tmp_path, capsys):
 
 def test_a_file_past_the_limit_is_refused_unread(tmp_path):
     with (tmp_path / "huge.csv").open("wb") as file:
-        file.truncate(formats.MAX_BYTES + 10**6)
+        file.truncate(MAX_BYTES + 10**6)
     with pytest.raises(InputError, match="201 MB; the limit is 200 MB"):
         read_table(tmp_path / "huge.csv")
 
@@ -169,11 +169,12 @@ def test_a_file_past_the_limit_is_refused_unread(tmp_path):
 def test_the_old_excel_format_is_read():
     """The file has a title, a blank row, a header and three rows, the last with #DIV/0!."""
     expected = {"dose": [1.5, np.nan, 7], "région": pd.Categorical(["côte", "plain", "côte"])}
-    expected["seen"] = pd.Categorical([f"2024-01-0{day} 00:00:00" for day in (1, 2, 1)])
     expected["ill"] = pd.Categorical(["True", "False", None])
-    expected["hour"] = pd.Categorical(["08:30:00", "12:00:00", "08:30:00"])
     expected["number as date"] = [2e7, 3e7, 2e7]
     assert_frame_equal(read_table(OLD_EXCEL), pd.DataFrame(expected))
+    kept = read_table(OLD_EXCEL, nominal=["seen", "hour"])
+    assert kept["seen"].tolist() == [f"2024-01-0{day} 00:00:00" for day in (1, 2, 1)]
+    assert kept["hour"].tolist() == ["08:30:00", "12:00:00", "08:30:00"]
 
 
 def test_a_workbook_of_charts_alone_is_empty(tmp_path):

@@ -37,7 +37,7 @@ def changed_by(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("module", "reruns"),
     [
-        ("mkl/saved", set()),
+        ("risk/saved", set()),
         ("replication/plan", set()),
         ("replication/questions/order/judge", set()),
         ("replication/questions/order/run", {"order"}),

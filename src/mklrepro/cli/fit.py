@@ -25,15 +25,12 @@ from mklrepro.reading.examinations import read_costs, read_views
 from mklrepro.reading.labelled import labelled, require_class_sizes
 from mklrepro.reading.table import RawTable
 from mklrepro.replication.config import ReplicationConfig, resolve
+from mklrepro.report.formats import with_interval
 from mklrepro.risk.calibration import calibrated
 from mklrepro.risk.model import RiskModel
-from mklrepro.risk.panels import cross_validate, score
+from mklrepro.risk.panels import Score, cross_validate, score
 from mklrepro.risk.saved import save_model
 
-_NO_SIGNAL = (
-    "In cross-validation the model does not clearly beat giving every row the same risk, so do not"
-    " rely on it."
-)
 # Below this, an L1 model keeps one kernel and the scores are level, which would end the search.
 _LEAST_C = 0.01
 
@@ -75,8 +72,7 @@ def _bayesian(model: BayesianMKL, data: Dataset, folds: Folds) -> RiskModel:
     panels = cross_validate(model, data, _progress("Cross-validating", folds))
     print_panels(panels, examination_order(model), model, len(folds))
     saved = panels.by_size[min(model.max_indicators or len(data.X.columns), max(panels.by_size))]
-    if panels.by_size[0].log_loss - saved.log_loss <= panels.by_size[0].error:
-        warnings.warn(_NO_SIGNAL, stacklevel=1)
+    _print_saved(saved, panels.by_size[0], data)
     return RiskModel.of(model)
 
 
@@ -87,9 +83,8 @@ def _of_the_paper(
     protocol, X = config.protocol, within_fences(data.X)
     for name in X.select_dtypes("number"):
         if count := ((X[name] - data.X[name]).abs() > 0).sum():
-            print(
-                f"{name}: {count} outliers are held within {X[name].min():g} to {X[name].max():g}."
-            )
+            span = f"{X[name].min():g} to {X[name].max():g}"
+            print(f"{name}: outliers ({count}) are held within {span}.")
     settings = {"tol": protocol.tol, "class_weight": "balanced"}
     estimator = build(resolve_method(config, method), split.model_seed, **settings)
     options = search_options(folds, protocol)
@@ -104,29 +99,42 @@ def _of_the_paper(
         if not np.isnan(scores).any():
             mark = " chosen" if C == search.C_ else ""
             print(f"  C = {C:<6g} {scores.mean():.3f} ± {scores.std():.3f}{mark}")
-    _print_scores(calibrated(search).of_decisions(held_out(search)[0]), data, folds)
     model, shares = RiskModel.of(search), dict(zip(X, search.feature_importances_, strict=True))
     print(
         f"Indicators kept: {len(model.indicators_)} of {X.shape[1]}, with their share of the weight"
     )
     for name in sorted(model.indicators_, key=lambda name: -shares[name]):
         print(f"  {shares[name]:.4f}  {name}")
+    risks = calibrated(search).of_decisions(held_out(search)[0])
+    _print_saved(*_held_out_scores(risks, data, folds), data)
+    print("These folds also chose C and the calibration, so the scores are a little high.")
     return model
 
 
-def _print_scores(risks: np.ndarray, data: Dataset, folds: Folds) -> None:
-    fold, rates = np.zeros(len(data.y)), np.bincount(data.y) / len(data.y)
+def _held_out_scores(risks: np.ndarray, data: Dataset, folds: Folds) -> tuple[Score, Score]:
+    """Those of the risks, and of the classes' rates."""
+    fold = np.zeros(len(data.y))
     for k, (_, test) in enumerate(folds):
         fold[test] = k
-    found = score(data, risks, np.tile(rates, (len(fold), 1)), fold)
+    rates = np.tile(np.bincount(data.y) / len(data.y), (len(fold), 1))
+    return score(data, risks, risks, fold), score(data, rates, risks, fold)
+
+
+def _print_saved(saved: Score, none: Score, data: Dataset) -> None:
+    largest = np.bincount(data.y).max() / len(data.y)
+    interval = np.clip(saved.auc + np.array([0, -1.96, 1.96]) * saved.auc_error, 0, 1)
     print(
-        f"The saved model's risks, on held-out rows: AUC {found.auc:.3f}, log-loss"
-        f" {found.log_loss:.3f} ({found.log_loss - found.excess:.3f} with no indicator), accuracy"
-        f" {np.mean(risks.argmax(axis=1) == data.y):.3f} (the largest class has {rates.max():.3f})."
+        "\nThe saved model, on held-out rows:",
+        f"  AUC       {with_interval(interval, 3)}, an approximate 95% interval",
+        f"  Log-loss  {saved.log_loss:.3f} ({none.log_loss:.3f} with no indicator)",
+        f"  Accuracy  {saved.accuracy:.3f} (the largest class has {largest:.3f})",
+        sep="\n",
     )
-    print("These folds also chose C and the calibration, so the scores are a little high.")
-    if -found.excess <= found.error:
-        warnings.warn(_NO_SIGNAL, stacklevel=1)
+    if none.log_loss - saved.log_loss <= 1.96 * none.error:
+        warnings.warn(
+            "The model does not clearly beat one risk for all rows, so its scores may be chance.",
+            stacklevel=1,
+        )
 
 
 def _progress(task: str, steps: Sequence[Any]) -> tqdm:

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -22,8 +22,27 @@ _ALLELES = re.compile(r"([a-z])/?\1")
 _BOOLEANS = {"false": 0, "true": 1}
 
 
+def plain_gaps(missing: Sequence[str], not_missing: Sequence[str]) -> set[str]:
+    """The usual ways to write each gap."""
+    gaps = (MISSING - set(map(fold, not_missing))) | set(map(fold, missing))
+    return {*gaps, *map(str.upper, gaps), *missing, "NaN" if "nan" in gaps else ""}
+
+
+class Parsed(NamedTuple):
+    """A column that pandas has read: as numbers with these `spellings` of a gap, or as text."""
+
+    readings: dict[str, np.ndarray] | None
+    spellings: list[str]
+    text: Callable[[], pd.Series]
+
+    def gaps(self) -> np.ndarray:
+        if self.readings:
+            return np.isnan(next(iter(self.readings.values())))
+        return (self.text() == "").to_numpy()
+
+
 class RawColumn:
-    """One column's cells: a list, or else their texts packed into one, with NUL between them.
+    """One column's cells: a list, their texts packed into one with NUL between them, or `Parsed`.
 
     Only `None` and `missing` are gaps in a column whose values the file declares.
     """
@@ -31,7 +50,7 @@ class RawColumn:
     def __init__(
         self,
         name: str,
-        cells: str | list[Any],
+        cells: str | list[Any] | Parsed,
         places: tuple[str, np.ndarray],
         missing: Sequence[str] = (),
         not_missing: Sequence[str] = (),
@@ -40,22 +59,23 @@ class RawColumn:
         self.name, self._cells, self._places, self.is_declared = name, cells, places, is_declared
         self._missing = set(map(fold, missing))
         self._guessed = set() if is_declared else MISSING - set(map(fold, not_missing))
-        self._plain = None
         # A number that stands for a gap has many spellings: -99, -99.0.
         self._codes_for_gaps = {x for text in missing for x in readings(text).values()}
+        self._plain = cells.readings if isinstance(cells, Parsed) else None
         if isinstance(cells, str):
-            gaps = self._missing | self._guessed
-            spellings = {*gaps, *map(str.upper, gaps), *missing}
-            if "nan" in gaps:
-                spellings.add("NaN")
-            self._plain = plain_readings(cells, spellings)
+            self._plain = plain_readings(cells, plain_gaps(missing, not_missing))
 
     def cells(self) -> list[Any]:
+        if isinstance(self._cells, Parsed):
+            return self._cells.text().tolist()
         return self._cells.split("\0") if isinstance(self._cells, str) else self._cells
 
     @cached_property
     def _factorised(self) -> tuple[np.ndarray, list[Any]]:
-        codes, distinct = pd.factorize(np.array(self.cells(), object))
+        if isinstance(self._cells, Parsed):
+            codes, distinct = pd.factorize(self._cells.text())
+        else:
+            codes, distinct = pd.factorize(np.array(self.cells(), object))
         return np.where(codes < 0, len(distinct), codes), [*distinct, None]
 
     @property
@@ -93,7 +113,9 @@ class RawColumn:
 
     def gap_spellings(self) -> list[str]:
         """Those that were guessed, other than a blank."""
-        if self._plain:
+        if self._plain and isinstance(self._cells, Parsed):
+            found = set(self._cells.spellings)
+        elif self._plain:
             rows = np.flatnonzero(np.isnan(self.rough()))
             cells = self.cells() if len(rows) else []
             found = {cells[k] for k in rows}
@@ -177,7 +199,7 @@ class RawColumn:
 
     def has_grouped_digits(self, mark: str) -> bool:
         """Whether some cell would be a thousand times larger if `mark` were no decimal mark."""
-        if isinstance(self._cells, str) and mark not in self._cells:
+        if self._plain and self._plain.get(".") is self._plain.get(","):
             return False
         return any(mark in text and len(set(readings(text).values())) > 1 for text in self.texts)
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from mklrepro.errors import InputError
+from mklrepro.reading.bulk import parse_in_bulk
+from mklrepro.reading.column import Parsed
 from mklrepro.reading.formats.contents import Contents, Rows
 from mklrepro.reading.header import Header, find_header, is_comment
 from mklrepro.reading.options import Options
@@ -26,7 +29,7 @@ class Grid:
     A case stands on one of `lines`, which are the file's columns if `place` says so.
     """
 
-    columns: dict[str, str | list[Any]]
+    columns: dict[str, str | list[Any] | Parsed]
     lines: np.ndarray
     place: str
     notes: list[str]
@@ -37,16 +40,26 @@ def read_grid(path: Path, contents: Contents, options: Options) -> Grid:
     header = _header(path, first, contents, options)
     notes = [*contents.notes]
     if not contents.has_header and header.lines != [1]:
-        notes.append(f"The header is line {' and '.join(map(str, header.lines))} (--header).")
+        notes.append(f"The header is on line {', '.join(map(str, header.lines))} (--header).")
     if header.units:
         notes.append(f"Line {header.units} is left out, as a row of units or labels (--skip).")
-    batches: Iterable[Rows] = chain(first, contents.batches)
-    batches = (_data(path, batch, header, options, contents.has_header) for batch in batches)
+    data = partial(_data, path, header=header, options=options, is_declared=contents.has_header)
+    batches: Iterable[Rows] = map(data, chain(first, contents.batches))
+    sample = next(filter(lambda batch: batch.cells, map(data, first)), Rows([], []))
+    if not (options.transpose or options.skip or _may_end_in_a_footer(contents)):
+        parsed = parse_in_bulk(contents, header.names, sample, options)
+        if parsed:
+            return Grid(_named(path, header, header.names, parsed[0]), parsed[1], "line", notes)
     if options.skip is None and not contents.has_header:
         batches = _without_footer(batches, notes)
-    names, is_text = header.names, contents.separator is not None
+    names, place = header.names, "line"
     if options.transpose:
-        names, batches = _transposed(names, batches)
+        (names, batches), place = _transposed(names, batches), "column"
+    cells, lines = _gathered(path, batches, is_text=contents.separator is not None)
+    return Grid(_named(path, header, names, cells), lines, place, notes)
+
+
+def _gathered(path: Path, batches: Iterable[Rows], is_text: bool) -> tuple[list[Any], np.ndarray]:
     lines, parts = [], []
     for batch in filter(lambda batch: batch.cells, batches):
         lines.append(np.array(batch.lines))
@@ -55,11 +68,10 @@ def read_grid(path: Path, contents: Contents, options: Options) -> Grid:
     if not lines:
         raise InputError(f"{path} has a header, but no rows.")
     join: Any = "\0".join if is_text else lambda pieces: list(chain(*pieces))
-    cells = [join(pieces) for pieces in zip(*parts, strict=True)]
-    place, every = "column" if options.transpose else "line", np.concatenate(lines)
+    cells, every = [join(pieces) for pieces in zip(*parts, strict=True)], np.concatenate(lines)
     if is_text and any(packed.count("\0") >= len(every) for packed in cells):
         raise InputError(f"{path} is binary in part: it holds NUL bytes.")
-    return Grid(_named(path, header, names, cells), every, place, notes)
+    return cells, every
 
 
 def _is_blank(row: Iterable[Any]) -> bool:
@@ -146,6 +158,12 @@ def _without_footer(batches: Iterable[Rows], notes: list[str]) -> Iterator[Rows]
     yield Rows(lines, rows)
 
 
+def _may_end_in_a_footer(contents: Contents) -> bool:
+    last = contents.text[-10_000:].decode(errors="replace").rstrip().rpartition("\n")[2]
+    cells = [cell.strip('" ') for cell in last.split(contents.separator)]
+    return _is_blank(cells[1:]) or _is_total(cells)
+
+
 def _is_total(row: list[Any]) -> bool:
     first = next((cell for cell in row if cell != ""), "")
     return "" in row and fold(first).rstrip(":") in _TOTALS
@@ -160,6 +178,8 @@ def _transposed(names: list[str], batches: Iterable[Rows]) -> tuple[list[str], l
 
 def _named(path: Path, header: Header, names: list[str], cells: list[Any]) -> dict[str, Any]:
     def is_empty(column: Any) -> bool:
+        if isinstance(column, Parsed):
+            return bool(column.gaps().all())
         return not column.strip("\0 ") if isinstance(column, str) else _is_blank(column)
 
     kept = [j for j, name in enumerate(names) if name or not is_empty(cells[j])]

@@ -72,7 +72,8 @@ def _header_line(top: Top) -> int:
 
     If that row holds data, the header is the one above: a comment, or one that lacks some names.
     """
-    filled = {line: sum(map(bool, row)) for line, row in top.items()}
+    # A row index has no name.
+    filled = {line: len(row) if all(row[1:]) else sum(map(bool, row)) for line, row in top.items()}
     rows = {line: row for line, row in top.items() if not is_comment(row)} or top
     usual = np.percentile([filled[line] for line in rows], 75, method="higher")
     width = Counter(map(len, rows.values())).most_common(1)[0][0]

@@ -48,7 +48,7 @@ def is_censored(cell: Any) -> bool:
 def plain_readings(packed: str, gaps: set[str]) -> dict[str, np.ndarray] | None:
     """`readings` for a whole column at once, if it holds only bare numbers and `gaps`.
 
-    This is the short way for large files. It gives None wherever a cell needs a closer look.
+    It gives None wherever a cell needs a closer look.
     """
     mark, other = ",." if "," in packed else ".,"
     if other in packed or "_" in packed:

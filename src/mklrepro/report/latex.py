@@ -1,25 +1,31 @@
 """A table that fits the text of an A4 article. It needs the packages booktabs and longtable.
 
-Text wraps and numbers align at their point. A long table breaks across pages, and a wide one goes
-on below itself with its first columns again.
+Text wraps, paragraphs stand under their row, and numbers align at their point. A long table breaks
+across pages, and a wide one goes on below itself with its first columns again.
 """
 
 import re
 from collections.abc import Iterator
 from math import ceil
+from operator import mul
 
 from mklrepro.report.columns import ShownColumn
 from mklrepro.report.latex_text import latex_text, longest_word, width
 
-_TEXT_WIDTH, _GAP, _BOLD = 340, 7, 1.15
+_TEXT_WIDTH, _GAP, _BOLD = 341, 6, 1.16
 _MOST_LINES = 42
+_END = r" \tabularnewline"
 # Text gets at least this many points, or all that it needs.
-_NARROWEST = 75
+_NARROWEST = 55
+# A column with cells of more characters stands under its row, across the table.
+_PARAGRAPH = 90
 
 
 def latex_table(name: str, caption: str, columns: list[ShownColumn], groups: list[str]) -> str:
     caption, label = latex_text(caption), re.sub(r"[^\w-]", "-", name)
-    parts = [_part(some, groups) for some in _side_by_side(columns)]
+    below = [c for c in columns[1:] if any(len(cell) > _PARAGRAPH for cell in c.cells)]
+    first, *further = _side_by_side([column for column in columns if column not in below])
+    parts = [_part(first, groups, below), *(_part(some, groups, []) for some in further)]
     lines = [r"% Needs \usepackage{booktabs,longtable}", r"\begingroup"]
     lines.append(
         rf"\setlength{{\tabcolsep}}{{{_GAP / 2}pt}}\setlength{{\LTcapwidth}}{{\linewidth}}"
@@ -51,8 +57,9 @@ def _halves(cell: str) -> tuple[str, str]:
 
 def _natural(column: ShownColumn) -> float:
     pieces = [_halves(cell) if column.is_numeric else (cell,) for cell in column.cells]
-    needed = sum(max(map(width, side)) for side in zip(*pieces, strict=True))
-    return max(needed * (_BOLD if column.bold else 1), longest_word(column.name)) + 1
+    scales = [_BOLD if row in column.bold else 1 for row in range(len(pieces))]
+    needed = sum(max(map(mul, map(width, side), scales)) for side in zip(*pieces, strict=True))
+    return max(needed, longest_word(column.name)) + 1
 
 
 def _least(column: ShownColumn) -> float:
@@ -99,35 +106,41 @@ def _widths(columns: list[ShownColumn]) -> list[float]:
     return widths
 
 
-def _part(columns: list[ShownColumn], groups: list[str]) -> tuple[str, list[str], list[str], int]:
+def _part(
+    columns: list[ShownColumn], groups: list[str], below: list[ShownColumn]
+) -> tuple[str, list[str], list[str], int]:
     """The column layout, the lines of the head and of the body, and the height in lines."""
     widths = _widths(columns)
+    if below:
+        widths[-1] += _TEXT_WIDTH - sum(widths) - _GAP * (len(columns) - 1)
     pairs = list(zip(columns, widths, strict=True))
     layout = "".join("r@{}l" if c.is_numeric else f"p{{{w:.1f}pt}}" for c, w in pairs)
-    names = [_heading(c, w, k == len(pairs) - 1) for k, (c, w) in enumerate(pairs)]
-    if columns[0].is_numeric:
-        names[0] = names[0].replace("{2}{", "{2}{@{}", 1)
-    head, body, height = [r"\toprule", " & ".join(names) + r" \tabularnewline", r"\midrule"], [], 5
-    span = sum(1 + column.is_numeric for column in columns)
+    names = [_heading(c, w, k == 0, k == len(pairs) - 1) for k, (c, w) in enumerate(pairs)]
+    head, body, height = [r"\toprule", " & ".join(names) + _END, r"\midrule"], [], 5
+    span, room = sum(1 + column.is_numeric for column in columns), sum(widths)
+
+    def across(text: str) -> str:
+        return rf"\multicolumn{{{span}}}{{@{{}}p{{{room:.1f}pt}}@{{}}}}{{\raggedright {text}}}"
+
     for row, group in enumerate(groups):
-        if group and (not row or group != groups[row - 1]):
-            room = sum(w for c, w in pairs if not c.is_numeric) + 0.8 * sum(
-                _natural(c) for c in columns if c.is_numeric
-            )
-            title = rf"\raggedright\itshape {latex_text(group)}"
-            body += [r"\addlinespace"] if row else []
-            body.append(rf"\multicolumn{{{span}}}{{@{{}}p{{{room:.1f}pt}}@{{}}}}{{{title}}} \\*")
+        is_new = group and (not row or group != groups[row - 1])
+        body += [r"\addlinespace"] if row and (is_new or below) else []
+        if is_new:
+            body.append(across(rf"\itshape {latex_text(group)}") + f"{_END}*")
             height += 2
-        body.append(" & ".join(_cell(column, row) for column in columns) + r" \tabularnewline")
+        cells = " & ".join(_cell(column, row) for column in columns)
+        body.append(cells + (f"{_END}*" if below else _END))
+        body += [across(latex_text(column.cells[row])) + _END for column in below]
         height += max(ceil(1.2 * width(c.cells[row]) / w - 0.2) for c, w in pairs)
+        height += sum(1 + ceil(width(column.cells[row]) / room) for column in below)
     return f"@{{}}{layout}@{{}}", head, body, height
 
 
-def _heading(column: ShownColumn, points: float, is_last: bool) -> str:
+def _heading(column: ShownColumn, points: float, is_first: bool, is_last: bool) -> str:
     side = r"\centering" if column.is_numeric else r"\raggedright"
     box = rf"\parbox[b]{{{points:.1f}pt}}{{{side}\strut {latex_text(column.name)}\strut}}"
-    end = "@{}" if is_last else ""
-    return rf"\multicolumn{{2}}{{c{end}}}{{{box}}}" if column.is_numeric else box
+    start, end = ("@{}" if is_outer else "" for is_outer in (is_first, is_last))
+    return rf"\multicolumn{{2}}{{{start}c{end}}}{{{box}}}" if column.is_numeric else box
 
 
 def _cell(column: ShownColumn, row: int) -> str:

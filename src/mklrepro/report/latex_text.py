@@ -20,24 +20,27 @@ _BUILT_IN = set(
     "ßæÆøØœŒłŁıáàâäãåçéèêëíìîïñóòôöõúùûüýÿÁÀÂÄÃÅÇÉÈÊËÍÎÑÓÔÖÕÚÜćčďěğńňőřśşšťůűźżžČŘŚŠŻŽİ‘’“”…"
 )
 _LONG_WORD = 14
+_MINUS = re.compile(r"(?<![^ (])-(?=\d)")
 # In points, of Computer Modern at 8 pt. The first match counts.
 _WIDTHS = {
-    "[ il.,:;'!]": 2.9,
-    r"[fjrt()\[\]I-]": 3.5,
-    "[0-9aceosz$/–]": 4.3,
-    "[b-dghknp-qu-vxy_]": 4.8,
+    "[il.,:;'!]": 2.4,
+    "[ fj-]": 2.9,
+    r"[rst()\[\]I]": 3.4,
+    "[0-9acegoz$/–]": 4.3,
+    "[bdhknpquvxy_]": 4.8,
+    "[A-LN-VX-Z+±×≥≤−w]": 6.7,
+    "[%<=>m]": 7.1,
 }
-_WIDTHS |= {"[MW—@]": 8.8, "[ -~±×≥≤−]": 7.1}
 
 
 def latex_text(text: str) -> str:
     """Long words may break, so that none sticks out of its column."""
     pieces = (r"\allowbreak{}".join(map(_escaped, _broken(word))) for word in text.split())
-    return re.sub(r"(?<![^ (])-(?=\d)", "$-$", " ".join(pieces))
+    return _MINUS.sub("$-$", " ".join(pieces))
 
 
 def width(text: str) -> float:
-    return sum(map(_width, text))
+    return sum(map(_width, _MINUS.sub("−", text)))
 
 
 def longest_word(text: str) -> float:

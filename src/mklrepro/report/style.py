@@ -93,10 +93,14 @@ def log_axis(ax: Any, which: str) -> None:
     axis = getattr(ax, f"{which}axis")
     low, high = axis.get_view_interval()
     steps = [1] if high > 60 * low else [1, 3] if high > 15 * low else [1, 2, 5]
-    locator = ticker.LogLocator(subs=steps) if high > 4 * low else ticker.MaxNLocator(4)
+    locator = (
+        ticker.LogLocator(subs=steps)
+        if high > 4 * low
+        else ticker.MaxNLocator(5, steps=[1, 2, 5, 10])
+    )
     axis.set_major_locator(locator)
+    axis.set_minor_locator(ticker.NullLocator())
     axis.set_major_formatter(lambda value, _: number(value))
-    axis.set_minor_formatter(ticker.NullFormatter())
 
 
 def dots(ax: Any, labels: Labels, summary: pd.DataFrame, methods: Sequence[str]) -> None:
@@ -114,9 +118,9 @@ def curve(ax: Any, rows: pd.DataFrame, x: str, y: str, by: str | None = None, **
 
     Markers are hollow, so that none hides another.
     """
-    style = {"fillstyle": "none", "markersize": 6, "lw": 1.1} | style
     groups = rows.dropna(subset=y).groupby(by or x)
     mean, low, high = (groups[y].agg(how) for how in ("mean", "min", "max"))
+    style = {"fillstyle": "none", "markersize": 6 if len(mean) > 1 else 10, "lw": 1.1} | style
     bars = np.clip([mean - low, high - mean], 0, None)
     ax.errorbar(groups[x].mean(), mean, yerr=bars, elinewidth=0.7, **style)
 

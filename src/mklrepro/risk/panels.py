@@ -21,6 +21,8 @@ class Score(NamedTuple):
     log_loss: float
     excess: float
     error: float
+    auc_error: float
+    accuracy: float
 
     @property
     def is_as_good(self) -> bool:
@@ -61,4 +63,14 @@ def score(data: Dataset, risks: np.ndarray, rival: np.ndarray, fold: np.ndarray)
     excess = own - losses(data.y, rival)
     groups = np.arange(len(own)) if data.groups is None else data.groups
     error = np.linalg.norm(np.bincount(groups, excess - excess.mean())) / len(own)
-    return Score(auc(data.y, risks, fold), own.mean(), excess.mean(), float(error))
+    area, accuracy = auc(data.y, risks, fold), np.mean(risks.argmax(axis=1) == data.y)
+    counts = [len(np.unique(groups[data.y == k])) for k in np.unique(data.y)]
+    auc_error = _auc_error(area, min(counts), sum(counts) - min(counts))
+    return Score(area, own.mean(), excess.mean(), float(error), auc_error, float(accuracy))
+
+
+def _auc_error(area: float, cases: int, others: int) -> float:
+    """Hanley and McNeil's approximation."""
+    spread = (cases - 1) * (area / (2 - area) - area**2)
+    spread += (others - 1) * (2 * area**2 / (1 + area) - area**2)
+    return float(np.sqrt((area * (1 - area) + max(spread, 0)) / (cases * others)))

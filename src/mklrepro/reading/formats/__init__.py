@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import chardet
@@ -40,10 +41,10 @@ def read_contents(path: Path, options: Options) -> Contents:
     stream.seek(0)
     for kind, pattern in _NOT_TABLES.items():
         if re.match(pattern, start.lstrip()):
-            raise InputError(f"{path} is {kind}, read as {encoding}. {_WAY_OUT}.")
+            raise InputError(f"{path} is {kind}. {_WAY_OUT}.")
     if re.search(r"(?im)^\s*@attribute\s", start):
         return read_arff(path, stream, encoding)
-    return read_delimited(path, stream, start, encoding, options.separator)
+    return replace(read_delimited(path, stream, start, encoding, options.separator), text=text)
 
 
 def _as_utf8(path: Path, raw: bytes, encoding: str | None) -> tuple[bytes, str]:

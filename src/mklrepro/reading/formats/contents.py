@@ -23,6 +23,7 @@ class Contents:
 
     With `has_header`, the first row holds the names, and all others data. `nominal` names the
     columns whose values the file declares. `how` says what was found out about the file.
+    `text` is the whole of a file with a separator, in UTF-8.
     """
 
     batches: Iterator[Rows]
@@ -31,6 +32,7 @@ class Contents:
     has_header: bool = False
     nominal: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    text: bytes = b""
 
 
 def check_size(path: Path, size: int, state: str = "") -> None:

@@ -22,9 +22,9 @@ def differences(run: Run, scores: pd.DataFrame) -> pd.DataFrame:
         accuracy = 100 * part.pivot(index="repeat", columns="method", values="accuracy")
         for method in (name for name in run.methods if name != against):
             lead = accuracy[method] - accuracy[against]
-            test = estimate(Comparison(method, lead, "points", overlap=run.overlap(dataset, ratio)))
-            found = [test.effect, test.low, test.high, test.repeats]
-            records.append([dataset, method, ratio, against, *found])
+            room = np.array([0, 100]) - accuracy[against].mean()
+            found = mean_with_interval(lead, run.overlap(dataset, ratio), *room)
+            records.append([dataset, method, ratio, against, *found, lead.count()])
     return pd.DataFrame(records, columns=COLUMNS)
 
 

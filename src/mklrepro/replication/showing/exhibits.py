@@ -4,6 +4,7 @@ from typing import Any
 
 from mklrepro.replication.catalogue import QUESTIONS
 from mklrepro.replication.judging.verdicts import verdicts_on
+from mklrepro.replication.question import Question
 from mklrepro.replication.results import Results
 from mklrepro.replication.showing.study_table import study_table
 from mklrepro.report.formats import Table
@@ -26,7 +27,8 @@ def figure(results: Results, name: str) -> Any:
     if _has_own_plot(name):
         return QUESTIONS[name].load("plot")(results)
     if question := results.plan.claim_figures.get(name):
-        return verdict_figure([j for j in verdicts_on(question, results) if j.claim.figure == name])
+        verdicts = [j for j in verdicts_on(question, results) if j.claim.figure == name]
+        return verdict_figure(verdicts, f"Data: {_data_of(results, question)}")
     return study_figure(results, name)
 
 
@@ -52,3 +54,11 @@ def _caption(results: Results, name: str) -> str:
 
 def _has_own_plot(name: str) -> bool:
     return name in QUESTIONS and QUESTIONS[name].has("plot")
+
+
+def _data_of(results: Results, question: Question) -> str:
+    if question.refits or not question.settings:
+        return results.labels.dataset(results.primary)
+    rows = results.experiment(question.name)
+    names = rows["dataset"].unique() if "dataset" in rows else ["lymph_nodes"]
+    return "; ".join(map(results.labels.dataset, names))

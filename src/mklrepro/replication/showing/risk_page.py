@@ -33,7 +33,7 @@ def risk_page(results: Results) -> Page:
     built = results.plan.tables
     details = [exhibit(results, name, title) for name, title in _DETAILS.items() if name in built]
     limits = [question.limit for question in results.plan.questions if question.for_risk]
-    limits.append("All rows come from one table. `mklrepro evaluate` scores a model on another.")
+    limits.append("All rows come from one table. The command evaluate scores a model on another.")
     limits.append("BayesianMKL is mklrepro's own method, and not Sun and Feng's.")
     sections += [Section("Details", details), Section("Limits", [Items([*filter(None, limits)])])]
     title = f"Predicting {settings.target or results.labels.dataset(results.primary)}"
@@ -43,12 +43,12 @@ def risk_page(results: Results) -> Page:
 def _lead(results: Results) -> str:
     data, names = results.data, results.data.class_names
     counts = ", ".join(
-        f"{name} ({n:,})" for name, n in zip(names, np.bincount(data.y), strict=True)
+        f"“{name}” ({n:,})" for name, n in zip(names, np.bincount(data.y), strict=True)
     )
     text = f"{results.labels.dataset(results.primary)} has {len(data.y):,} labelled rows and"
     text += f" {data.X.shape[1]} indicators. The classes are {counts}."
     if len(names) == 2:
-        text += f" The positive class is {names[1]}."
+        text += f" The positive class is “{names[1]}”."
     else:
         text += " AUC and calibration are means over each class against the rest."
     repeats, ratio = (
@@ -105,6 +105,8 @@ def _on_panels(results: Results) -> str:
     if data.at[0, "excess"] <= data.at[0, "error"]:
         return "No panel clearly does better than giving every row the same risk."
     size, rows = smallest_as_good(data), results.experiment("panels").drop_duplicates("size")
+    if size == data.index.max():
+        return f"No smaller panel does as well as all {size} indicators."
     names = [
         name for added in rows.loc[rows["size"] <= size, "added"] for name in json.loads(added)
     ]

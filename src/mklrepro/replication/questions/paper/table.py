@@ -12,7 +12,7 @@ _MEASURES = [
 
 
 def table(results: Results) -> Table:
-    opening = "Sun and Feng's Table 1, regenerated"
+    opening = "Sun and Feng's Table 1, with our own numbers"
     closing = "SimpleMKL and group-Lasso MKL solve the same problem, by different algorithms."
     names = [method.name for method in results.plan.methods(QUESTION)]
     has_twins = any(map(results.plan.main.twin, names))

@@ -12,5 +12,5 @@ _MEASURES = [
 
 def table(results: Results) -> Table:
     names = [method.name for method in results.plan.methods(QUESTION)]
-    opening = "The perceptrons and the SVM, under the same protocol"
+    opening = "The perceptrons and the SVM under the same protocol"
     return side_by_side(results, names, _MEASURES, opening, "A linear model stores no samples.")

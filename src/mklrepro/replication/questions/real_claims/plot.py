@@ -8,5 +8,5 @@ from mklrepro.replication.showing.verdict_figure import verdict_figure
 
 def plot(results: Results) -> Figure:
     """The comparisons across the real tables. Bars are Wilcoxon's 95% intervals. One holds if its
-    bar lies wholly past the black line, on the arrow's side. The band ends at the margin."""
+    bar lies wholly past the black line. The band ends at the margin."""
     return verdict_figure(list(verdicts_on(QUESTION, results)))

@@ -1,0 +1,140 @@
+"""No command destroys what is not its own, or hides why it failed."""
+
+import os
+import resource
+import shlex
+import stat
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import openpyxl
+import psutil
+import pytest
+
+from mklrepro import memory
+from mklrepro.cli import fit, main
+from mklrepro.data.dataset import Dataset
+from mklrepro.files import write_text
+from mklrepro.protocol.scores import Scores, read_batches
+
+COMPARE = shlex.split("compare t.csv --target y --folds 2 --methods logistic --cores 1 --out d")
+MODEL = str(Path(__file__).parent / "cli/model_1.json")
+
+
+@pytest.fixture(autouse=True)
+def in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("t.csv").write_text("id,dose,y\n" + "".join(f"=A{k},{k % 7},{k % 2}\n" for k in range(40)))
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        *((COMPARE, name) for name in ("scores.csv", "report.html", "tables/mine.csv")),
+        (f"evaluate {MODEL} t.csv --target y --out d".split(), "report.html"),
+    ],
+)
+def test_a_file_of_the_users_is_not_overwritten(command, name, capsys):
+    write_text(f"d/{name}", "mine")
+    assert main(command) == 1 and "is not from this command" in capsys.readouterr().err
+    assert Path("d", name).read_text() == "mine" and not Path("d/.workflow").exists()
+
+
+def test_a_second_compare_is_refused_and_killing_the_first_ends_its_jobs(capsys):
+    code = "import sys; from mklrepro.cli import main; main(sys.argv[1:])"
+    first = subprocess.Popen([sys.executable, "-c", code, *COMPARE, "--repeats", "100"])
+    while first.poll() is None and not list(Path("d").glob("logs/fit/**/*.log")):
+        time.sleep(0.1)
+    assert main(COMPARE) == 1 and "Another `compare` is running" in capsys.readouterr().err
+    jobs = psutil.Process(first.pid).children(recursive=True)
+    first.kill()
+    first.wait()
+    _, alive = psutil.wait_procs(jobs, timeout=2)
+    assert len(jobs) > 1 and all(job.status() == psutil.STATUS_ZOMBIE for job in alive)
+    assert not Path("d/scores.csv").exists()
+
+
+def test_writing_keeps_permissions_and_follows_a_link():
+    Path("t.csv").chmod(0o640)
+    Path("link").symlink_to("t.csv")
+    write_text("link", "new")
+    assert Path("link").is_symlink() and Path("t.csv").read_text() == "new"
+    assert stat.S_IMODE(Path("t.csv").stat().st_mode) == 0o640
+
+
+def test_a_pipe_is_written_into():
+    os.mkfifo("pipe")
+    reader = os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)
+    write_text("pipe", "text")
+    assert os.read(reader, 9) == b"text" and Path("pipe").is_fifo()
+
+
+def test_a_terminal_is_written_into():
+    outside, inside = os.openpty()
+    write_text(os.ttyname(inside), "text")
+    assert os.read(outside, 9) == b"text" and Path(os.ttyname(inside)).is_char_device()
+
+
+def test_predictions_named_xlsx_are_a_workbook_without_formulas():
+    assert main(["predict", MODEL, "t.csv", "--out", "p.xlsx"]) == 0
+    cell = openpyxl.load_workbook("p.xlsx").active["D2"]
+    assert (cell.value, cell.data_type) == ("=A0", "s")
+
+
+HEADER = ",".join(Scores.__slots__) + "\n"
+ROW = ",".join("1" for _ in Scores.__slots__) + "\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "",
+        "\0\0",
+        "a,b\n1,2\n",
+        HEADER,
+        HEADER + ROW,
+        HEADER + ROW + ROW[:9],
+        HEADER + 2 * ROW.replace("1", "x"),
+    ],
+)
+def test_a_damaged_file_of_results_is_named_with_the_way_out(content):
+    Path("0-1.csv").write_text(HEADER + 2 * ROW)
+    assert len(read_batches(["0-1.csv"])) == 2
+    Path("0-1.csv").write_text(content)
+    for read in (Dataset.load, lambda path: read_batches([path])):
+        with pytest.raises(ValueError, match=r"0-1.csv is damaged: .* Delete it, and run"):
+            read("0-1.csv")
+
+
+@pytest.mark.parametrize(
+    ("line", "file"),
+    [
+        ("0::/slurm/job/step", "slurm/job/memory.max"),
+        ("3:cpu:/other\n7:memory:/slurm/job", "memory/slurm/job/memory.limit_in_bytes"),
+    ],
+)
+def test_the_guard_heeds_the_processs_own_cgroup(line, file, monkeypatch):
+    write_text("own", line)
+    write_text("groups/memory.max", "max")
+    write_text(f"groups/{file}", str(psutil.Process().memory_info().rss + 10**8))
+    monkeypatch.setattr(memory, "_OWN_CGROUPS", Path("own"))
+    monkeypatch.setattr(memory, "_CGROUPS", Path("groups"))
+    assert memory.available_bytes() == pytest.approx(1e8, rel=0.2)
+
+
+def test_the_guard_heeds_ulimit():
+    before = resource.getrlimit(resource.RLIMIT_AS)
+    resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 10**8, before[1]))
+    try:
+        with pytest.raises(MemoryError, match=r"0\.1 GB is free"):
+            memory.require_memory(2e8, "This")
+    finally:
+        resource.setrlimit(resource.RLIMIT_AS, before)
+
+
+def test_running_out_of_memory_has_words(monkeypatch, capsys):
+    monkeypatch.setattr(fit, "labelled", lambda *_: bytearray(2**60))
+    assert main(["fit", "t.csv", "--target", "y", "--out", "m"]) == 1
+    assert "not enough memory" in capsys.readouterr().err
