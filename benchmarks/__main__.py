@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks import mkl, perceptrons, release, risk, search
+from benchmarks import mkl, perceptrons, reading, release, risk, search
 from benchmarks.plot import plot
 from mklrepro.files import atomic, write_text
 from mklrepro.replication.provenance import hardware
@@ -16,6 +16,7 @@ PARTS = {
     "perceptrons": perceptrons.measure,
     "search": search.measure,
     "release": release.measure,
+    "reading": reading.measure,
     "risk": risk.measure,
     "risk_sizes": risk.measure_sizes,
 }

@@ -1,10 +1,13 @@
 """What a release has offered still works. Add to these lists; never take from them."""
 
 import inspect
+import pickle
 from pathlib import Path
 
+import numpy as np
 import pytest
 import yaml
+from sklearn.base import clone
 
 import mklrepro
 from mklrepro.cli import _parser
@@ -79,3 +82,20 @@ def test_a_config_of_format_1_is_read_whole(tmp_path, monkeypatch):
         return all(holds(found[key], value) for key, value in expected.items())
 
     assert holds(config, stored)
+
+
+def test_a_study_keeps_a_name_that_a_table_has_since_taken():
+    plan = Plan(resolve({"studies": {"paper": {"methods": ["svm"]}}}))
+    assert plan.question("paper") is None and "paper" not in plan.tables
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_the_pickles_of_release_0_1_predict_as_they_did_and_fit_again():
+    """The file holds each estimator, fitted on these rows, and its decision values."""
+    stored = pickle.loads(Path(__file__).with_name("estimators_1.pickle").read_bytes())
+    X = np.sin(np.arange(60.0) ** 2).reshape(20, 3)
+    assert len(stored) == 11
+    for model, expected in stored:
+        rows = np.stack([X @ X.T, np.eye(20)]) if "precomputed" in repr(model) else X
+        assert model.decision_function(rows) == pytest.approx(expected)
+        assert clone(model).fit(rows, X[:, 0] > 0).score(rows, X[:, 0] > 0) > 0.6

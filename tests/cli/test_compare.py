@@ -10,7 +10,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
+from mklrepro import load_model
 from mklrepro.cli import main
 
 ROOT = Path(__file__).parents[2]
@@ -21,12 +23,15 @@ def test_names_stay_text_everywhere(tmp_path):
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.normal(size=(60, len(NAMES))).round(1), columns=NAMES)
     table["$(touch y)"] = np.where(table.sum(axis=1) > 0, "<i>", "=B2")
+    table["site"] = np.arange(60) % 6
     table.to_csv(path := tmp_path / "my <u>table; 'x'.csv", index=False)
     out = tmp_path / "out {folder} $HOME"
     options = ["--repeats", "2", "--folds", "2", "--methods", "random_mkl", "--out", str(out)]
+    options += ["--group", "site"]
     assert main(["compare", str(path), "--target", "$(touch y)", *options]) == 0
     page = (out / "report.html").read_text()
     assert "<td>&lt;b&gt;</td>" in page and "淋巴" in page and "<u>" not in page
+    assert "Each of the 6 groups" in page and "<i>" not in page
     assert not re.search(r'(src|href)="(?!data:|#)', page)
     assert r"50\%\_a & " in (tex := (out / "tables/indicators.tex").read_text()) and r"\$x\$" in tex
     md = re.sub(" +", " ", (out / "tables/indicators.md").read_text())
@@ -42,10 +47,17 @@ def run_tutorial(folder, bin_folder):
     subprocess.run(["bash", "-ec", "".join(commands)], cwd=folder, env=environment, check=True)
     predicted, truth = pd.read_csv(folder / "predictions.csv"), pd.read_csv(folder / "new.csv")
     assert (predicted["label"] == truth["diagnosis"]).mean() > 0.9
-    assert set(pd.read_csv(folder / "comparison/scores.csv")["method"]) == {
-        "random_mkl",
-        "logistic",
-    }
+    assert len(load_model(folder / "model.json").indicators_) == 4
+    metrics = pd.read_csv(folder / "evaluation/metrics.csv", index_col="metric")["value"]
+    area = roc_auc_score(truth["diagnosis"], predicted["probability_malignant"])
+    assert metrics["auc"] == pytest.approx(area, abs=1e-3) and area > 0.95
+    scores = pd.read_csv(folder / "comparison/scores.csv").groupby("method")["log_loss"].mean()
+    risks = pd.read_csv(folder / "comparison/tables/risks.csv", index_col=["method", "measure"])
+    lead = risks.at[("bayesian_mkl", "log_loss"), "difference"]
+    assert lead == pytest.approx(scores["bayesian_mkl"] - scores["logistic"], abs=1e-5)
+    page = (folder / "comparison/report.html").read_text()
+    assert "<h1>Predicting diagnosis" in page and "positive class is “malignant”" in page
+    assert "claim" not in re.sub(r'src="[^"]*"', "", page)
 
 
 def test_tutorial(tmp_path):

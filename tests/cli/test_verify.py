@@ -67,7 +67,7 @@ def test_one_altered_value_is_named(copy, file, column, change, cell, capsys):
     assert cell in line and "1 of the values" in error
 
 
-@pytest.mark.parametrize("name", ["scores", *EXPERIMENTS])
+@pytest.mark.parametrize("name", ["scores", *(n for n, q in EXPERIMENTS.items() if not q.for_risk)])
 def test_every_column_but_a_timing_is_compared(name, tmp_path, capsys):
     file, keys, timings = "scores.csv", scores.KEYS, scores.TIMINGS
     if question := EXPERIMENTS.get(name):

@@ -68,7 +68,8 @@ SPELLED += "|%Y-%m-%dT%H:%M:%SZ|%m/%d/%Y %I:%M %p|%A, %B %d, %Y|%Y/%m"
     ("name", "cells"),
     [
         *(("seen", [day.strftime(form) for day in DAYS]) for form in SPELLED.split("|")),
-        ("visit date", [45100, 45300] * 8),
+        ("visit date", [25100, 45300] * 8),
+        ("seen", [45100, 45300] * 8),
         ("scan", [f"{7000 + 37 * k}.nrrd" for k in range(16)]),
         ("", [0, 1, 2, 5, 6, 90]),
         ("n", [1, 2, 3, 5, 6, 8, 9, 10, 12, 13, 15, 16]),
@@ -120,11 +121,12 @@ def test_layouts(read, content, options):
     assert_frame_equal(read(content, **options), TABLE)
 
 
-def test_several_header_rows_are_joined_on_request(read):
+def test_several_header_rows_are_joined_or_passed_over(read):
     content = "person,scan,\nage,size,ill\nyears,cm,\n" + BODY
     assert list(read(content, header=[1, 2], skip=3)) == ["person age", "scan size", "scan ill"]
-    with pytest.raises(InputError, match="Set --header 1 2 "):
-        read("scan,scan,all\nage,size,ill\n" + BODY)
+    assert_frame_equal(read("scan,scan,all\nage,size,ill\n" + BODY), TABLE)
+    assert list(read("ct,ct,all\nleft,right,all\nmm,mm,ill\n" + BODY)) == ["left", "right", "all"]
+    assert list(read("ct,ct,us\na,b,a\n" + BODY)) == ["ct a", "ct b", "us a"]
 
 
 def test_a_guess_about_rows_can_be_turned_off(read):

@@ -17,9 +17,23 @@ PAPER_WIDTHS = tuple(2.0**k for k in range(-3, 7))
 class View:
     """A group of columns and the kernels on it. A list of views fills `kernels`.
 
-    `columns` holds names or positions; None means all. `rbf` lists Gaussian widths σ and `poly`
-    polynomial degrees, both on z-scores; with neither, the widths are 2⁻³ … 2⁶. With `each`,
-    every column gets these kernels on its own. `name` is the view's key in `view_weights_`.
+    Parameters
+    ----------
+    columns : list of str or int, optional
+        Names or positions. By default, all columns.
+    rbf, poly : list
+        Gaussian widths σ and polynomial degrees, on z-scores. With neither, the widths 2⁻³ … 2⁶.
+    each : bool, default=False
+        Give every column these kernels on its own.
+    name : str, optional
+        The view's key in `view_weights_`.
+
+    Examples
+    --------
+    >>> from mklrepro import SimpleMKL, View, make_lymph_nodes
+    >>> views = [View(["age_years", "sex"], rbf=[1], name="person"), View(poly=[1], name="all")]
+    >>> list(SimpleMKL(kernels=views).fit(*make_lymph_nodes(200, 0)).view_weights_)
+    ['person', 'all']
     """
 
     columns: Sequence[str | int] | None = None

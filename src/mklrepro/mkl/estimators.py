@@ -1,4 +1,4 @@
-"""The four MKL methods. docs/api.md describes their arguments and fitted attributes."""
+"""The four MKL methods. All take arrays, or DataFrames with text, categories and gaps."""
 
 from numbers import Integral, Real
 from typing import Any, ClassVar
@@ -13,19 +13,134 @@ from mklrepro.mkl.base import POSITIVE, BaseMKL
 
 
 class SimpleMKL(BaseMKL):
-    """L1 MKL. Its published solver is the reduced gradient of Rakotomamonjy et al. (2008)."""
+    """An SVM on the kernel Σ d_m K_m, with learned weights d ≥ 0 that sum to 1.
+
+    Most weights come out zero. The published solver is the reduced gradient of Rakotomamonjy, Bach,
+    Canu and Grandvalet, SimpleMKL, JMLR 9, 2008.
+
+    Parameters
+    ----------
+    C : float, default=1
+        The cost of a margin error. `MKLCV` chooses it.
+    tol : float, default=1e-3
+        The relative duality gap. Missing it gives a `ConvergenceWarning`.
+    solver : {"auto", "published", "cvxpy"}, default="auto"
+        The fast solver, the published algorithm on dense kernels, or a conic program.
+    kernels : list of View or "precomputed", optional
+        By default, ten RBF widths per column. Precomputed ones come as M × n × n or n × n × M.
+    kernel_scale : {"variance", "trace", "none"}, default="variance"
+        What each kernel is scaled to 1 by, on the training rows.
+    class_weight : dict or "balanced", optional
+        Multiplies C for each class.
+
+    Attributes
+    ----------
+    kernel_weights_, kernel_names_
+        The weights d, with one row per class if there are more than two, and their names.
+    feature_importances_, view_weights_
+        Shares of the weight, per column and per view.
+    objective_, duality_gap_, n_iter_
+        What the solver reached, and in how many steps.
+    classes_, support_, dual_coef_, intercept_
+        As in scikit-learn's `SVC`.
+
+    Examples
+    --------
+    >>> from mklrepro import SimpleMKL, make_lymph_nodes
+    >>> X, y = make_lymph_nodes(200, random_state=0)  # synthetic
+    >>> model = SimpleMKL(C=0.1).fit(X, y)
+    >>> model.kernel_weights_.shape, round(float(model.kernel_weights_.sum()), 6)
+    ((180,), 1.0)
+    """
 
     _published_solver = "reduced_gradient"
 
 
 class GroupLassoMKL(BaseMKL):
-    """L1 MKL, the same problem as `SimpleMKL`. Its published solver is that of Xu et al. (2010)."""
+    """The same problem as `SimpleMKL`, and so the same model.
+
+    The published solver alternates an SVM with d_m = ‖w_m‖ / Σ‖w_k‖ (Xu, Jin, Yang, King and Lyu,
+    ICML 2010).
+
+    Parameters
+    ----------
+    C : float, default=1
+        The cost of a margin error. `MKLCV` chooses it.
+    tol : float, default=1e-3
+        The relative duality gap. Missing it gives a `ConvergenceWarning`.
+    solver : {"auto", "published", "cvxpy"}, default="auto"
+        The fast solver, the published algorithm on dense kernels, or a conic program.
+    kernels : list of View or "precomputed", optional
+        By default, ten RBF widths per column. Precomputed ones come as M × n × n or n × n × M.
+    kernel_scale : {"variance", "trace", "none"}, default="variance"
+        What each kernel is scaled to 1 by, on the training rows.
+    class_weight : dict or "balanced", optional
+        Multiplies C for each class.
+
+    Attributes
+    ----------
+    kernel_weights_, kernel_names_
+        The weights d, with one row per class if there are more than two, and their names.
+    feature_importances_, view_weights_
+        Shares of the weight, per column and per view.
+    objective_, duality_gap_, n_iter_
+        What the solver reached, and in how many steps.
+    classes_, support_, dual_coef_, intercept_
+        As in scikit-learn's `SVC`.
+
+    Examples
+    --------
+    >>> from mklrepro import GroupLassoMKL, make_lymph_nodes
+    >>> X, y = make_lymph_nodes(200, random_state=0)  # synthetic
+    >>> model = GroupLassoMKL(C=0.1).fit(X, y)
+    >>> bool(model.duality_gap_ <= model.tol)
+    True
+    """
 
     _published_solver = "alternating"
 
 
 class LpNormMKL(BaseMKL):
-    """MKL with ‖d‖_p ≤ 1, for p from 1 to infinity (Kloft et al., 2011)."""
+    """An SVM on the kernel Σ d_m K_m, with learned weights d ≥ 0 and ‖d‖_p = 1.
+
+    Kloft, Brefeld, Sonnenburg and Zien, JMLR 12, 2011.
+
+    Parameters
+    ----------
+    C : float, default=1
+        The cost of a margin error. `MKLCV` chooses it.
+    p : float, default=2
+        From 1, where few kernels have weight, to infinity, where all have the same.
+    tol : float, default=1e-3
+        The relative duality gap. Missing it gives a `ConvergenceWarning`.
+    solver : {"auto", "published", "cvxpy"}, default="auto"
+        The fast solver, the published algorithm on dense kernels, or a conic program.
+    kernels : list of View or "precomputed", optional
+        By default, ten RBF widths per column. Precomputed ones come as M × n × n or n × n × M.
+    kernel_scale : {"variance", "trace", "none"}, default="variance"
+        What each kernel is scaled to 1 by, on the training rows.
+    class_weight : dict or "balanced", optional
+        Multiplies C for each class.
+
+    Attributes
+    ----------
+    kernel_weights_, kernel_names_
+        The weights d, with one row per class if there are more than two, and their names.
+    feature_importances_, view_weights_
+        Shares of the weight, per column and per view.
+    objective_, duality_gap_, n_iter_
+        What the solver reached, and in how many steps.
+    classes_, support_, dual_coef_, intercept_
+        As in scikit-learn's `SVC`.
+
+    Examples
+    --------
+    >>> from mklrepro import LpNormMKL, make_lymph_nodes
+    >>> X, y = make_lymph_nodes(200, random_state=0)  # synthetic
+    >>> model = LpNormMKL(C=0.1, p=2).fit(X, y)
+    >>> round(float((model.kernel_weights_**2).sum()), 6)
+    1.0
+    """
 
     _published_solver = "alternating"
     _parameter_constraints: ClassVar = {
@@ -60,7 +175,49 @@ class LpNormMKL(BaseMKL):
 
 
 class RandomKernelMKL(BaseMKL):
-    """L1 MKL on one kernel of `n_hidden` random RBF nodes per column (Sun and Feng, 2016)."""
+    """L1 MKL on one kernel of random, untrained RBF nodes per column.
+
+    It has no width to search, and choosing kernels is choosing columns. Sun and Feng, Journal of
+    Xidian University 43(1), 2016.
+
+    Parameters
+    ----------
+    C : float, default=1
+        The cost of a margin error. `MKLCV` chooses it.
+    tol : float, default=1e-3
+        The relative duality gap. Missing it gives a `ConvergenceWarning`.
+    solver : {"auto", "published", "cvxpy"}, default="auto"
+        The fast solver, the published algorithm on dense kernels, or a conic program.
+    n_hidden : int, default=2000
+        The nodes exp(−b ‖x − a‖²) in each kernel. A column is scaled to [−1, 1].
+    centre_range, max_impact : float, default=1
+        a is uniform within ± `centre_range`, and b between 0 and `max_impact`.
+    kernel_scale : {"variance", "trace", "none"}, default="variance"
+        What each kernel is scaled to 1 by, on the training rows.
+    class_weight : dict or "balanced", optional
+        Multiplies C for each class.
+    random_state : int, optional
+        Seeds the nodes.
+
+    Attributes
+    ----------
+    kernel_weights_, kernel_names_
+        The weights d, with one row per class if there are more than two, and their names.
+    feature_importances_, view_weights_
+        Shares of the weight, per column and per view.
+    objective_, duality_gap_, n_iter_
+        What the solver reached, and in how many steps.
+    classes_, support_, dual_coef_, intercept_
+        As in scikit-learn's `SVC`.
+
+    Examples
+    --------
+    >>> from mklrepro import RandomKernelMKL, make_lymph_nodes
+    >>> X, y = make_lymph_nodes(200, random_state=0)  # synthetic
+    >>> model = RandomKernelMKL(random_state=0).fit(X, y)
+    >>> model.kernel_weights_.shape
+    (18,)
+    """
 
     _published_solver = "alternating"
     _parameter_constraints: ClassVar = {

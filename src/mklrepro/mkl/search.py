@@ -38,13 +38,44 @@ class _Fold:
 
 
 class MKLCV(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
-    """An MKL estimator with C chosen from `Cs`, and then refitted on all rows.
+    """An MKL estimator with C chosen by cross-validation, and then refitted on all rows.
 
-    The kernels are built once, without labels, from all the rows given to `fit`. Folds are
-    solved to the gap `search_tol`. With `patience`, the search climbs no further once that many
-    values of C in a row have scored below the best. The refitted model is `best_estimator_`,
-    and its fitted attributes can be read from this object too. `n_jobs` threads fit the folds,
-    with the same result as one.
+    The kernels are built once, without labels, from all the rows given to `fit`.
+
+    Parameters
+    ----------
+    estimator : SimpleMKL, GroupLassoMKL, LpNormMKL or RandomKernelMKL
+        Its own C is ignored.
+    Cs : list of float
+        By default the decades from 0.01 to 10,000.
+    cv : int, splitter or list of splits, default=10
+        As in `GridSearchCV`. `fit` takes `groups`.
+    scoring : str or callable, optional
+        Any scorer that needs no probabilities. By default accuracy, with the class weights.
+    search_tol : float, default=0.01
+        The duality gap to which the folds are solved.
+    patience : int, optional
+        Stop after this many values of C in a row have scored below the best.
+    ties : {"smallest", "largest"}, default="smallest"
+        Which of equally good values of C is chosen.
+    n_jobs : int, optional
+        Threads that fit the folds, with the same result as one.
+
+    Attributes
+    ----------
+    C_, best_score_
+        The chosen C, and its mean score.
+    Cs_, cv_scores_
+        The sorted grid, and its scores (C × fold; NaN where skipped).
+    best_estimator_
+        The refitted model. Its fitted attributes can be read from this object too.
+
+    Examples
+    --------
+    >>> from mklrepro import MKLCV, SimpleMKL, make_lymph_nodes
+    >>> X, y = make_lymph_nodes(200, random_state=0)  # synthetic
+    >>> MKLCV(SimpleMKL(), Cs=[0.1, 1], cv=3).fit(X, y).cv_scores_.shape
+    (2, 3)
     """
 
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {

@@ -24,6 +24,34 @@ class ExpandedPerceptron(Perceptron):
 
     With u = (√γ x, √a), φ holds each product of N entries of u, times √(N! / Π k_j!), where
     k_j counts how often entry j occurs. It makes the same mistakes as `KernelPerceptron`.
+
+    Parameters
+    ----------
+    degree, gamma, coef0 : default=2, 1, 1
+        Of the kernel (gamma x·z + coef0)^degree. `gamma="auto"` is 1 / columns.
+    average : bool, default=False
+        Predict with the mean of all past models.
+    max_iter : int, default=10
+        The most epochs.
+    shuffle, fit_intercept : bool, default=True
+        Take the rows in a new order in each epoch; learn a constant.
+    random_state : int, optional
+        Seeds every random draw.
+
+    Attributes
+    ----------
+    coef_, intercept_
+        The weights, with one row per class if there are more than two.
+    classes_, n_mistakes_, n_iter_
+        The labels, the mistakes made in training, and the epochs run.
+
+    Examples
+    --------
+    >>> from mklrepro import ExpandedPerceptron
+    >>> X, y = [[1, 1], [1, -1], [-1, 1], [-1, -1]], [0, 1, 1, 0]
+    >>> model = ExpandedPerceptron(random_state=0).fit(X, y)
+    >>> model.score(X, y)
+    1.0
     """
 
     _parameter_constraints: ClassVar = {

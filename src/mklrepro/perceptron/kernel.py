@@ -16,11 +16,44 @@ from mklrepro.perceptron.stored import StoringPerceptron
 class KernelPerceptron(StoringPerceptron):
     """On a mistake, store the sample and add y to its coefficient in f(x) = Σ c_s k(x_s, x).
 
-    `average` predicts with the mean of f over all steps, and `voted` with the mean of its sign.
-    `cache_size` is in MB; 0 turns the cache off.
-
     Freund and Schapire, Large margin classification using the perceptron algorithm,
     Machine Learning 37, 1999.
+
+    Parameters
+    ----------
+    kernel : {"poly", "linear", "rbf"}, default="poly"
+        The RBF kernel is exp(−gamma ‖x − z‖²).
+    degree, gamma, coef0 : default=2, 1, 1
+        Of the kernel (gamma x·z + coef0)^degree. `gamma="auto"` is 1 / columns.
+    voted : bool, default=False
+        Predict with the mean of all past models' signs.
+    cache_size : float, default=200
+        MB of kernel values to keep between epochs. 0 turns the cache off.
+    average : bool, default=False
+        Predict with the mean of all past models.
+    max_iter : int, default=10
+        The most epochs.
+    shuffle, fit_intercept : bool, default=True
+        Take the rows in a new order in each epoch; learn a constant.
+    random_state : int, optional
+        Seeds every random draw.
+
+    Attributes
+    ----------
+    support_vectors_, dual_coef_
+        The stored samples, and their coefficients.
+    classes_, n_mistakes_, n_iter_
+        The labels, the mistakes made in training, and the epochs run.
+    cache_hit_rate_
+        The share of kernel values that came from the cache.
+
+    Examples
+    --------
+    >>> from mklrepro import KernelPerceptron
+    >>> X, y = [[1, 1], [1, -1], [-1, 1], [-1, -1]], [0, 1, 1, 0]
+    >>> model = KernelPerceptron(random_state=0).fit(X, y)
+    >>> model.score(X, y)
+    1.0
     """
 
     _parameter_constraints: ClassVar = {
@@ -104,6 +137,38 @@ class BudgetPerceptron(StoringPerceptron):
 
     Cavallanti, Cesa-Bianchi and Gentile, Tracking the best hyperplane with a simple budget
     perceptron, Machine Learning 69, 2007.
+
+    Parameters
+    ----------
+    budget : int, default=100
+        The most samples to store.
+    kernel : {"poly", "linear", "rbf"}, default="poly"
+        The RBF kernel is exp(−gamma ‖x − z‖²).
+    degree, gamma, coef0 : default=2, 1, 1
+        Of the kernel (gamma x·z + coef0)^degree. `gamma="auto"` is 1 / columns.
+    average : bool, default=False
+        Predict with the mean of all past models.
+    max_iter : int, default=10
+        The most epochs.
+    shuffle, fit_intercept : bool, default=True
+        Take the rows in a new order in each epoch; learn a constant.
+    random_state : int, optional
+        Seeds every random draw.
+
+    Attributes
+    ----------
+    support_vectors_, dual_coef_
+        The stored samples, and their coefficients.
+    classes_, n_mistakes_, n_iter_
+        The labels, the mistakes made in training, and the epochs run.
+
+    Examples
+    --------
+    >>> from mklrepro import BudgetPerceptron
+    >>> X, y = [[1, 1], [1, -1], [-1, 1], [-1, -1]], [0, 1, 1, 0]
+    >>> model = BudgetPerceptron(budget=3, random_state=0).fit(X, y)
+    >>> len(model.support_vectors_)
+    3
     """
 
     _parameter_constraints: ClassVar = {

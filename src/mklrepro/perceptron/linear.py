@@ -17,6 +17,31 @@ class Perceptron(BasePerceptron):
 
     Freund and Schapire, Large margin classification using the perceptron algorithm,
     Machine Learning 37, 1999.
+
+    Parameters
+    ----------
+    average : bool, default=False
+        Predict with the mean of all past models.
+    max_iter : int, default=10
+        The most epochs.
+    shuffle, fit_intercept : bool, default=True
+        Take the rows in a new order in each epoch; learn a constant.
+    random_state : int, optional
+        Seeds every random draw.
+
+    Attributes
+    ----------
+    coef_, intercept_
+        The weights, with one row per class if there are more than two.
+    classes_, n_mistakes_, n_iter_
+        The labels, the mistakes made in training, and the epochs run.
+
+    Examples
+    --------
+    >>> from mklrepro import Perceptron
+    >>> model = Perceptron(average=True, random_state=0).fit([[-1], [1]], ["no", "yes"])
+    >>> model.predict([[3]]).item()
+    'yes'
     """
 
     def __init__(

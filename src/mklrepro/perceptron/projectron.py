@@ -23,6 +23,40 @@ class Projectron(StoringPerceptron):
     it adds τ y c, with τ = min(ℓ / kᵀc, 2 (ℓ − δ/η) / kᵀc, 1).
 
     Orabona, Keshet and Caputo, Bounded kernel-based online learning, JMLR 10, 2009.
+
+    Parameters
+    ----------
+    eta : float, default=0.1
+        The distance from the span of the stored samples beyond which one is stored.
+    margin_updates : bool, default=False
+        Projectron++.
+    kernel : {"poly", "linear", "rbf"}, default="poly"
+        The RBF kernel is exp(−gamma ‖x − z‖²).
+    degree, gamma, coef0 : default=2, 1, 1
+        Of the kernel (gamma x·z + coef0)^degree. `gamma="auto"` is 1 / columns.
+    average : bool, default=False
+        Predict with the mean of all past models.
+    max_iter : int, default=10
+        The most epochs.
+    shuffle, fit_intercept : bool, default=True
+        Take the rows in a new order in each epoch; learn a constant.
+    random_state : int, optional
+        Seeds every random draw.
+
+    Attributes
+    ----------
+    support_vectors_, dual_coef_
+        The stored samples, and their coefficients.
+    classes_, n_mistakes_, n_iter_
+        The labels, the mistakes made in training, and the epochs run.
+
+    Examples
+    --------
+    >>> from mklrepro import Projectron
+    >>> X, y = [[1, 1], [1, -1], [-1, 1], [-1, -1]], [0, 1, 1, 0]
+    >>> model = Projectron(random_state=0).fit(X, y)
+    >>> model.score(X, y)
+    1.0
     """
 
     _parameter_constraints: ClassVar = {

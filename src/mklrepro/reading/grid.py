@@ -41,8 +41,8 @@ def read_grid(path: Path, contents: Contents, options: Options) -> Grid:
     notes = [*contents.notes]
     if not contents.has_header and header.lines != [1]:
         notes.append(f"The header is on line {', '.join(map(str, header.lines))} (--header).")
-    if header.units:
-        notes.append(f"Line {header.units} is left out, as a row of units or labels (--skip).")
+    for line in header.units:
+        notes.append(f"Line {line} is left out, as a row of units or labels (--skip).")
     data = partial(_data, path, header=header, options=options, is_declared=contents.has_header)
     batches: Iterable[Rows] = map(data, chain(first, contents.batches))
     sample = next(filter(lambda batch: batch.cells, map(data, first)), Rows([], []))
@@ -98,7 +98,7 @@ def _header(path: Path, first: list[Rows], contents: Contents, options: Options)
 
 def _data(path: Path, batch: Rows, header: Header, options: Options, is_declared: bool) -> Rows:
     """Without what stands above the data, blank rows, comments, and the header come again."""
-    names, skipped = header.names, {header.units, *(options.skip or ())}
+    names, skipped = header.names, {*header.units, *(options.skip or ())}
     if _is_ordinary(batch, header) and skipped.isdisjoint(batch.lines):
         return batch
     lines, rows = [], []

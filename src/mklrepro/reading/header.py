@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,11 +20,11 @@ Top = dict[int, list[str]]
 
 
 class Header(NamedTuple):
-    """`units` is the line of a row under it that describes the columns."""
+    """`units` are the lines under it that describe the columns."""
 
     names: list[str]
     lines: list[int]
-    units: int | None = None
+    units: Sequence[int] = ()
 
 
 def find_header(path: Path, top: Top, options: Options, separator: str | None) -> Header:
@@ -42,13 +43,16 @@ def find_header(path: Path, top: Top, options: Options, separator: str | None) -
             f" Add a header, or set --header {lines[0]} if they are names."
         )
     further = _descriptions(below) if options.skip is None else []
-    if len(further) > 1 or (further and len(set(names) - {""}) < len(names) - names[:1].count("")):
-        listed = " ".join(map(str, lines + further))
-        raise InputError(
-            f"{path}: the header seems to take several lines. Set --header {listed} to join them,"
-            " or name the one with the names, and --skip those under it."
-        )
-    return Header(names, lines, *further)
+    if not further or _are_names(names):
+        return Header(names, lines, further)
+    # The first row names groups of columns. The names are in the next, or in all together.
+    if _are_names(second := _joined([top[further[0]]])) and len(second) >= len(names):
+        return Header(second, further[:1], further[1:])
+    return Header(_joined([top[line] for line in lines + further]), lines + further)
+
+
+def _are_names(names: list[str]) -> bool:
+    return all(names[1:]) and len(set(names)) == len(names)
 
 
 def is_comment(row: list[Any]) -> bool:

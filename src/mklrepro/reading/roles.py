@@ -95,7 +95,10 @@ def _role_of_numbers(values: np.ndarray, name: str, is_named: bool) -> Role | No
         )
         if days.notna().all():
             return Role.DATE
-    if _DATE_NAME.search(name) and low > 3000 and high < 80_000:  # Excel counts days from 1900.
+    # Excel counts days from 1900. The narrower span is that of the years 2000 to 2039.
+    if low > 3000 and high < 80_000 and _DATE_NAME.search(name):
+        return Role.DATE
+    if low >= 36_526 and high <= 51_135 and len(values) >= _FEW and not is_named:
         return Role.DATE
     if is_named or _UNNAMED.fullmatch(name):
         role = _named_role(len(values), len(pd.unique(values)))

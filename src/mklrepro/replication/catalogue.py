@@ -22,3 +22,5 @@ QUESTIONS: dict[str, Question] = {
     name: import_module(f"{__package__}.questions.{name}").QUESTION for name in _NAMES
 }
 EXPERIMENTS = {name: question for name, question in QUESTIONS.items() if question.settings}
+# These came after release 0.1, so a user's study may have their name. It then takes their place.
+YIELDING = {"paper", "paper_perceptrons", "risks", "panels", "curves"}

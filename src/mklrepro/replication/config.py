@@ -12,7 +12,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from mklrepro.errors import InputError
 from mklrepro.protocol.config import Config
 from mklrepro.protocol.settings import Count, Different, Section, explain, merged, require_known
-from mklrepro.replication.catalogue import EXPERIMENTS, QUESTIONS
+from mklrepro.replication.catalogue import EXPERIMENTS, QUESTIONS, YIELDING
 from mklrepro.workflow_files import workflow_file
 
 DEFAULTS = workflow_file("config/config.yaml")
@@ -105,7 +105,8 @@ def _validated(values: dict[str, Any]) -> ReplicationConfig:
     require_known("methods", config.methods, config.method_settings)
     require_known("datasets", config.datasets, config.dataset_settings)
     for name, study in config.studies.items():
-        if name in RESERVED or (name in QUESTIONS and QUESTIONS[name].study != name):
+        is_taken = name in QUESTIONS and QUESTIONS[name].study != name and name not in YIELDING
+        if name in RESERVED or is_taken:
             raise InputError(f"Config key studies.{name}: a rule or a table has that name already.")
         require_known(f"studies.{name}.methods", study.methods, config.method_settings)
         require_known(f"studies.{name}.datasets", study.datasets, config.dataset_settings)

@@ -10,7 +10,7 @@ from mklrepro.errors import InputError
 from mklrepro.mkl.estimators import GroupLassoMKL, RandomKernelMKL, SimpleMKL
 from mklrepro.protocol.jobs import Method
 from mklrepro.protocol.methods import estimator_class, resolve_method
-from mklrepro.replication.catalogue import QUESTIONS
+from mklrepro.replication.catalogue import QUESTIONS, YIELDING
 from mklrepro.replication.config import ReplicationConfig
 from mklrepro.replication.question import Part, Question
 
@@ -130,6 +130,10 @@ class Plan:
         questions = self.questions if self.config.report == "claims" else []
         return {claim.figure: question for question in questions for claim in question.claims}
 
+    def question(self, name: str) -> Question | None:
+        """The one behind the table or figure of that name."""
+        return None if name in YIELDING and name in self.config.studies else QUESTIONS.get(name)
+
     def questions_of(self, study: str) -> list[Question]:
         return [question for question in QUESTIONS.values() if question.study == study]
 
@@ -157,9 +161,7 @@ class Plan:
         return self.confirming if question.refits == "confirming" else self.main
 
     def _is_asked(self, question: Question) -> bool:
-        if (
-            question.name in self.config.studies
-        ):  # A user's study had this name before the question.
+        if not self.question(question.name):
             return False
         if question.for_risk:
             return self.config.report == "risk"

@@ -75,7 +75,9 @@ def _sections(results: Results, claims: list[JudgedClaim]) -> dict[str, list[Exh
     """All that does not stand under a claim."""
     placed = {claim.data.name for claim in claims if claim.data}
     headings = {name: question.section for name, question in QUESTIONS.items()}
-    headings |= {name: "Further studies" for name in results.studies if name not in QUESTIONS}
+    headings |= {
+        name: "Further studies" for name in results.studies if not results.plan.question(name)
+    }
     sections: dict[str, list[Exhibit]] = {}
     for name, heading in headings.items():
         if (

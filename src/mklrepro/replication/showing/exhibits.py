@@ -12,8 +12,8 @@ from mklrepro.report.page import Exhibit
 
 
 def table(results: Results, name: str) -> Table:
-    if name in QUESTIONS:
-        return QUESTIONS[name].load("table")(results)
+    if question := results.plan.question(name):
+        return question.load("table")(results)
     return study_table(results, name, f"The study {name}.")
 
 
@@ -24,7 +24,7 @@ def figure(results: Results, name: str) -> Any:
     from mklrepro.report.style import use_style
 
     use_style()
-    if _has_own_plot(name):
+    if _has_own_plot(results, name):
         return QUESTIONS[name].load("plot")(results)
     if question := results.plan.claim_figures.get(name):
         verdicts = [j for j in verdicts_on(question, results) if j.claim.figure == name]
@@ -47,13 +47,13 @@ def _caption(results: Results, name: str) -> str:
     from mklrepro.replication.showing.study_figure import study_caption
     from mklrepro.replication.showing.verdict_figure import CAPTION
 
-    if _has_own_plot(name):
+    if _has_own_plot(results, name):
         return QUESTIONS[name].load("plot").__doc__ or ""
     return CAPTION if name in results.plan.claim_figures else study_caption(results, name)
 
 
-def _has_own_plot(name: str) -> bool:
-    return name in QUESTIONS and QUESTIONS[name].has("plot")
+def _has_own_plot(results: Results, name: str) -> bool:
+    return bool(results.plan.question(name)) and QUESTIONS[name].has("plot")
 
 
 def _data_of(results: Results, question: Question) -> str:
