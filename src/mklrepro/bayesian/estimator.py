@@ -29,8 +29,8 @@ class BayesianMKL(ClassifierMixin, BaseEstimator):
     ----------
     max_indicators : int, optional
         Keep this many, and refit on them alone. A view counts as one.
-    views : dict, optional
-        From a name to the columns of one examination, which are kept or dropped together.
+    views : dict or list of View, optional
+        Each names the columns of one examination, which are kept or dropped together.
     costs : dict, optional
         From a view, or a column outside all views, to its cost. The others cost 1. What adds
         least per cost is dropped first.

@@ -22,7 +22,7 @@ def examinations(
     """In the order of their first columns. One that `costs` does not name costs 1."""
     groups = {}
     owners: dict[int, str] = {}
-    for name, view in _named(views).items():
+    for name, view in named_views(views).items():
         groups[name] = sorted(set(view_positions(view, names)))
         for j in groups[name]:
             if owners.setdefault(j, name) != name:
@@ -43,7 +43,7 @@ def examinations(
     return sorted(found, key=lambda examination: examination.positions)
 
 
-def _named(views: Any) -> dict[str, View]:
+def named_views(views: Any) -> dict[str, View]:
     if isinstance(views, Mapping):
         return {str(name): View(columns) for name, columns in views.items()}
     if not all(isinstance(view, View) and view.name for view in views or []):

@@ -8,7 +8,7 @@ from sklearn.base import clone
 
 from mklrepro.bayesian.curve import Additive, Curve
 from mklrepro.bayesian.estimator import BayesianMKL
-from mklrepro.bayesian.examinations import Examination
+from mklrepro.bayesian.examinations import Examination, named_views
 from mklrepro.bayesian.training import drop_order
 from mklrepro.threads import one_thread
 
@@ -55,5 +55,7 @@ def panel_risks(
         return training.model(fit).probabilities(new.iloc[:, list(fit.spans)])
 
     by_size = {k: risks(order[:k]) for k in panel_sizes(len(units), model.max_indicators)}
-    without = {name: risks([u for u in units if u.name != name]) for name in model.views or {}}
+    without = {
+        name: risks([u for u in units if u.name != name]) for name in named_views(model.views)
+    }
     return PanelRisks(order, by_size, without)

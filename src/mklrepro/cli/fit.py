@@ -9,7 +9,6 @@ import numpy as np
 from tqdm import tqdm
 
 from mklrepro.bayesian.estimator import BayesianMKL
-from mklrepro.bayesian.inspection import examination_order
 from mklrepro.cli import BAYESIAN
 from mklrepro.cli.outputs import check_model_file
 from mklrepro.cli.panels import print_panels
@@ -26,7 +25,7 @@ from mklrepro.reading.labelled import labelled, require_class_sizes
 from mklrepro.reading.table import RawTable
 from mklrepro.replication.config import ReplicationConfig, resolve
 from mklrepro.report.formats import with_interval
-from mklrepro.risk.calibration import calibrated
+from mklrepro.risk.calibration import Calibrated
 from mklrepro.risk.model import RiskModel
 from mklrepro.risk.panels import Score, cross_validate, score
 from mklrepro.risk.saved import save_model
@@ -70,9 +69,9 @@ def fit(
 def _bayesian(model: BayesianMKL, data: Dataset, folds: Folds) -> RiskModel:
     model.fit(data.X, data.y, shared_weights(data.y, data.groups))
     panels = cross_validate(model, data, _progress("Cross-validating", folds))
-    print_panels(panels, examination_order(model), model, len(folds))
-    saved = panels.by_size[min(model.max_indicators or len(data.X.columns), max(panels.by_size))]
-    _print_saved(saved, panels.by_size[0], data)
+    saved = min(model.max_indicators or max(panels.by_size), max(panels.by_size))
+    print_panels(panels, model, saved, len(folds))
+    _print_saved(panels.by_size[saved], panels.by_size[0], data)
     return RiskModel.of(model)
 
 
@@ -105,7 +104,8 @@ def _of_the_paper(
     )
     for name in sorted(model.indicators_, key=lambda name: -shares[name]):
         print(f"  {shares[name]:.4f}  {name}")
-    risks = calibrated(search).of_decisions(held_out(search)[0])
+    assert isinstance(model.function, Calibrated)
+    risks = model.function.of_decisions(held_out(search)[0])
     _print_saved(*_held_out_scores(risks, data, folds), data)
     print("These folds also chose C and the calibration, so the scores are a little high.")
     return model

@@ -3,13 +3,13 @@
 from tabulate import tabulate
 
 from mklrepro.bayesian.estimator import BayesianMKL
-from mklrepro.bayesian.examinations import Examination
+from mklrepro.bayesian.inspection import examination_order
 from mklrepro.errors import first_few
 from mklrepro.risk.panels import Panels
 
 
-def print_panels(panels: Panels, order: list[Examination], model: BayesianMKL, folds: int) -> None:
-    saved, best = min(model.max_indicators or len(order), len(order)), panels.smallest_as_good
+def print_panels(panels: Panels, model: BayesianMKL, saved: int, folds: int) -> None:
+    order, best = examination_order(model), panels.smallest_as_good
     rows, before = [], 0
     for size, score in panels.by_size.items():
         added = first_few([unit.name for unit in order[before:size]], 3)

@@ -78,7 +78,7 @@ def _side_by_side(columns: list[ShownColumn]) -> Iterator[list[ShownColumn]]:
     keys = columns[:1]
     for column in columns[1:]:
         rows = list(zip(*(key.cells for key in keys), strict=True))
-        is_key = not column.is_numeric or column.name == "Kernels"
+        is_key = not column.is_numeric or all(map(str.isdecimal, column.cells))
         if (
             len(set(rows)) == len(rows)
             or not is_key

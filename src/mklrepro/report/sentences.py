@@ -29,8 +29,9 @@ def sentence(findings: Sequence[Finding]) -> str:
     if outcome == IN_PART:
         held, failed = ([f for f in counted if f.outcome == side] for side in (HOLDS, FAILS))
         text = (
-            f"It holds for {_names(held)}, where {clause(_weakest(held))};"
-            f" but not for {_names(failed)}, where {clause(_weakest(failed))}"
+            f"It holds for {_names(held)}, but not for {_names(failed)}."
+            f" In the closest case that holds, {clause(_weakest(held))}."
+            f" In the worst that does not, {clause(_weakest(failed))}"
         )
     else:
         text = _tally(outcome, [test for finding in counted for test in finding.tests])

@@ -1,4 +1,4 @@
-"""A model on disk: versioned JSON, which runs no code when it loads. See docs/own-data.md."""
+"""A model on disk: versioned JSON, which runs no code when it loads. See docs/risks.md."""
 
 import warnings
 from dataclasses import asdict

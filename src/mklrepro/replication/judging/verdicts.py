@@ -69,8 +69,10 @@ def how_judged(results: Results) -> str:
     return (
         "A comparison holds if its 95% interval lies on the claim's side. Otherwise it fails if,"
         " after Holm's correction, it rules out a lead of the margin: 1 point, 1 kernel or"
-        " indicator, or a ratio of 1.2. A part holds if all its comparisons do, and fails if one"
-        f" does. A claim whose parts disagree holds in part. {basis}"
+        " indicator, or a ratio of 1.2. Where a claim names a size, the interval must exclude that."
+        " SimpleMKL and group-Lasso MKL count once, unless each runs its own solver. A part holds"
+        " if all its comparisons do, and fails if one does. A claim whose parts disagree holds in"
+        f" part. {basis}"
     )
 
 

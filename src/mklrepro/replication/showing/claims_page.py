@@ -27,10 +27,10 @@ _CLAIMED = {
     " then the better choice. It weighs three remedies for the slowness (the B claims).",
 }
 _TALLIES = {
-    HOLDS: "Hold",
-    IN_PART: "Hold in part",
-    FAILS: "Do not hold",
-    INCONCLUSIVE: "Inconclusive",
+    HOLDS: "hold",
+    IN_PART: "hold in part",
+    FAILS: "do not hold",
+    INCONCLUSIVE: "stay open",
 }
 
 
@@ -63,12 +63,11 @@ def claims_page(results: Results) -> Page:
 
 
 def _tally(board: Board) -> str:
-    """A claim whose variants disagree stands under each of their verdicts."""
-    text = ""
-    for verdict, words in _TALLIES.items():
-        if ids := [c.id for c in board.claims if verdict in {row.verdict for row in c.verdicts}]:
-            text += f"{words}: {', '.join(ids)}. "
-    return text
+    """A claim whose variants disagree counts as holding in part."""
+    found = [{row.verdict for row in claim.verdicts} for claim in board.claims if claim.verdicts]
+    each = [verdicts.pop() if len(verdicts) == 1 else IN_PART for verdicts in found]
+    counts = [f"{words}: {each.count(key)}" for key, words in _TALLIES.items() if key in each]
+    return f"Claims that {'; that '.join(counts)}. " if counts else ""
 
 
 def _sections(results: Results, claims: list[JudgedClaim]) -> dict[str, list[Exhibit]]:
@@ -99,7 +98,10 @@ def _claims(results: Results) -> list[JudgedClaim]:
         claim.verdicts.append(_verdict(judged))
         claim.figure = claim.figure or exhibit(results, judged.claim.figure)
         if claim.source != CONTROLS and not claim.data:
-            data = exhibit(results, judged.question, "The measurements")
+            title = "The measurements"
+            if results.plan.cohorts and not QUESTIONS[judged.question].settings:
+                title = "The source's protocol: splits of one cohort, and not the verdict's rows"
+            data = exhibit(results, judged.question, title)
             claim.data = data if data.table or data.figure else None
     return list(claims.values())
 

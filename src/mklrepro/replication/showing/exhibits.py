@@ -3,7 +3,7 @@
 from typing import Any
 
 from mklrepro.replication.catalogue import QUESTIONS
-from mklrepro.replication.judging.verdicts import verdicts_on
+from mklrepro.replication.judging.verdicts import Judged, verdicts_on
 from mklrepro.replication.question import Question
 from mklrepro.replication.results import Results
 from mklrepro.replication.showing.study_table import study_table
@@ -27,8 +27,7 @@ def figure(results: Results, name: str) -> Any:
     if _has_own_plot(results, name):
         return QUESTIONS[name].load("plot")(results)
     if question := results.plan.claim_figures.get(name):
-        verdicts = [j for j in verdicts_on(question, results) if j.claim.figure == name]
-        return verdict_figure(verdicts, f"Data: {_data_of(results, question)}")
+        return verdict_figure(_verdicts(results, name), f"Data: {_data_of(results, question)}")
     return study_figure(results, name)
 
 
@@ -45,11 +44,18 @@ def exhibit(results: Results, name: str, folded: str = "") -> Exhibit:
 
 def _caption(results: Results, name: str) -> str:
     from mklrepro.replication.showing.study_figure import study_caption
-    from mklrepro.replication.showing.verdict_figure import CAPTION
+    from mklrepro.replication.showing.verdict_figure import verdict_caption
 
     if _has_own_plot(results, name):
         return QUESTIONS[name].load("plot").__doc__ or ""
-    return CAPTION if name in results.plan.claim_figures else study_caption(results, name)
+    if name not in results.plan.claim_figures:
+        return study_caption(results, name)
+    return verdict_caption(_verdicts(results, name))
+
+
+def _verdicts(results: Results, figure: str) -> list[Judged]:
+    found = verdicts_on(results.plan.claim_figures[figure], results)
+    return [judged for judged in found if judged.claim.figure == figure]
 
 
 def _has_own_plot(results: Results, name: str) -> bool:

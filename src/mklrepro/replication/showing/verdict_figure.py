@@ -3,18 +3,15 @@
 import textwrap
 from typing import Any
 
+import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.markers import CARETLEFTBASE, CARETRIGHTBASE
 
 from mklrepro.replication.judging.verdicts import Judged
 from mklrepro.report.rules import FAILS, HOLDS, Test
 from mklrepro.report.statistics import RATIO, Comparison
 from mklrepro.report.style import BAND, GREY, log_axis, note_figure
 
-CAPTION = (
-    "Bars are 95% intervals; one that is not seen lies within its marker. A comparison holds if its"
-    " bar lies wholly past the black line. Otherwise it fails if, after Holm's correction, it rules"
-    " out a lead of the margin, at which the band ends."
-)
 _COLOURS = {HOLDS: "#0072B2", FAILS: "#B34700"}
 
 
@@ -53,6 +50,23 @@ def verdict_figure(verdicts: list[Judged], data: str = "") -> Figure:
     return figure
 
 
+def verdict_caption(verdicts: list[Judged]) -> str:
+    found = [test.estimate for j in verdicts for finding in j.findings for test in finding.tests]
+    comparisons = [estimate.comparison for estimate in found]
+    text = "Bars are 95% intervals. A comparison holds if its bar lies wholly on the claim's side"
+    text += " of the black line."
+    if any(c.margin != c.needs for c in comparisons):
+        text += " The band ends at the margin. One that does not hold rules out that much."
+    if any(c.margin == c.needs for c in comparisons):
+        text += " Where there is no band, it fails if its bar lies wholly on the other side."
+    text += " A failure must survive Holm's correction."
+    if any(estimate.is_calculation for estimate in found):
+        text += " A quantity that does not vary has no bar."
+    if any(c.at_least or c.at_most for c in comparisons):
+        text += " An arrow marks a bound, from fits that were stopped: the truth lies on its side."
+    return text
+
+
 def _need(comparison: Comparison) -> str:
     unit = "Ratio" if comparison.unit == RATIO else comparison.unit.capitalize()
     return f"{unit}; the claim needs {'under' if comparison.below else 'over'} {comparison.needs:g}"
@@ -67,7 +81,12 @@ def _row(ax: Any, place: int, test: Test, is_aside: bool) -> None:
     colour = _COLOURS.get(test.outcome, GREY)
     ax.plot([found.low, found.high], [place, place], color=colour, lw=1.6)
     ax.plot(found.effect, place, "o", color=colour, markersize=4, clip_on=False)
-    words = test.outcome + (", a bound" if comparison.at_least or comparison.at_most else "")
-    words += " (aside)" if is_aside else ""
+    for is_open, end, arrow in [
+        (comparison.at_most, found.low, CARETLEFTBASE),
+        (comparison.at_least, found.high, CARETRIGHTBASE),
+    ]:
+        if is_open:
+            ax.plot(found.effect if np.isnan(end) else end, place, marker=arrow, color=colour, ms=7)
+    words = test.outcome + (" (aside)" if is_aside else "")
     where = ax.get_yaxis_transform()
     ax.text(1.02, place, words, transform=where, va="center", color=colour, fontsize=8)

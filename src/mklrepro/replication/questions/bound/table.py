@@ -13,6 +13,8 @@ def table(results: Results) -> Table:
     caption = (
         f"The margin bound on {labels.dataset(results.primary)}. It exceeds 1, and so says nothing"
         f" about the error, in {vacuous} of {len(rows)} fits. The Monte-Carlo complexity lies below"
-        f" its closed-form bound in {below} of {len(rows)}."
+        f" its closed-form bound in {below} of {len(rows)}. Mean ± standard deviation; rows with"
+        " fewer widths than the method's own have at most ten repeats, and enter no verdict. A few"
+        " small margins can carry a mean bound, so the verdict uses paired ratios."
     )
     return Table(caption, summary, spread(labels, as_cells(summary), "measure"))

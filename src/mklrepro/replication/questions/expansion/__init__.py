@@ -19,7 +19,7 @@ B7 = Claim(
     POST,
     "Expansion works",
     "Explicit expansion is a practical replacement",
-    "At degree 2 it trains and predicts faster than the kernel, for each vocabulary",
+    "At degree 2 its training and prediction together beat the kernel's time, for each vocabulary",
 )
 QUESTION = Question(
     name="expansion",

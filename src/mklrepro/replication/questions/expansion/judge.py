@@ -31,5 +31,6 @@ def _memory(rows: pd.DataFrame) -> str:
     return (
         f"Its price is memory: on {rows['words'].max():,} words it needs"
         f" {size['expanded_perceptron', 2]} MB at degree 2 and {size['expanded_perceptron', 3]} MB"
-        f" at degree 3, where the kernel needs {size[KERNEL, 3]} MB."
+        f" at degree 3, where the kernel needs {size[KERNEL, 3]} MB. The expansion's sizes are"
+        " calculated."
     )

@@ -13,4 +13,8 @@ _MEASURES = [
 def table(results: Results) -> Table:
     names = [method.name for method in results.plan.methods(QUESTION)]
     opening = "The perceptrons and the SVM under the same protocol"
-    return side_by_side(results, names, _MEASURES, opening, "A linear model stores no samples.")
+    closing, methods = "A linear model stores no samples.", results.plan.main.methods
+    averaged = [results.labels.method(n) for n in names if methods[n].params.get("average")]
+    if unsaid := [label for label in averaged if "average" not in label.lower()]:
+        closing += f" These are averaged too: {', '.join(unsaid)}."
+    return side_by_side(results, names, _MEASURES, opening, closing)

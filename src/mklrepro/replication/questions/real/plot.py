@@ -12,7 +12,8 @@ from mklrepro.report.style import look, panels
 
 def plot(results: Results) -> Figure:
     """Paired differences in accuracy on each table, and across them (the diamond). Bars are 95%
-    intervals, and the band is the margin. A method with the same model as another is left out."""
+    intervals: corrected for overlap on a table, and Wilcoxon's across them. The band is the margin.
+    A method with the same model as another is left out."""
     (run, means), labels = table_means(results), results.labels
     against, tables = reference(run), list(means["dataset"].unique())
     others = [name for name in run.methods if name != against and not run.twin(name)] or [against]

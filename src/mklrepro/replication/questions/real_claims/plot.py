@@ -8,5 +8,6 @@ from mklrepro.replication.showing.verdict_figure import verdict_figure
 
 def plot(results: Results) -> Figure:
     """The comparisons across the real tables. Bars are Wilcoxon's 95% intervals. One holds if its
-    bar lies wholly past the black line. The band ends at the margin."""
+    bar lies wholly past the black line. The band ends at the margin. An arrow marks a bound, from
+    fits that were stopped."""
     return verdict_figure(list(verdicts_on(QUESTION, results)))

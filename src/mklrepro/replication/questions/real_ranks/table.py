@@ -32,9 +32,9 @@ def table(results: Results) -> Table:
     }
     caption = (
         f"Across {rows['dataset'].nunique()} real tables, from each table's mean. Rank 1 is the"
-        f" best. Wins and differences (in points; median and Wilcoxon's 95% interval) are against"
-        f" {against}. Each method has {data['fits'].max()} fits; a constant one gives all test rows"
-        " the same class."
+        " best. A method's wins and its difference (in points; median and Wilcoxon's 95% interval)"
+        f" are against {against}. Each method has {data['fits'].max()} fits; a constant one gives"
+        " all test rows the same class."
     )
     if run.of_class(BayesianMKL):
         caption += " BayesianMKL is our own method, and has no part in the paper's claims."

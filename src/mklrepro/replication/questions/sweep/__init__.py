@@ -17,7 +17,7 @@ class Settings(RepeatsAndRows):
 B9 = Claim(
     "B9",
     POST,
-    "Large a is near linear",
+    "Large a is linear, 0 overfits",
     "A larger a brings the polynomial kernel nearer to the linear one; a = 0 may overfit",
     "Centred alignment with the linear kernel rises with a; on some data, a = 0 overfits",
 )
