@@ -158,3 +158,33 @@ def test_evaluate_finds_that_another_hospital_has_more_cases(run):
     assert found.at["auc", "value"] == pytest.approx(roc_auc_score(other["ill"], risk), 1e-5)
     page = Path("e/report.html").read_text()
     assert "the risks are too low" in page and page.count("<img") == 3
+
+
+def test_a_few_sites_give_intervals_of_a_sensible_width(run):
+    saved(patients(600).assign(site=np.arange(600) % 2))
+    output = run("fit t.csv --target ill --group site --out m")
+    low, high = map(float, re.search(r"AUC .*\((.*) to (.*)\),", output).groups())
+    assert 0.04 < high - low < 0.1
+    assert "groups (2) are too few" in run("evaluate m t.csv --target ill --group site --out e")
+    found = pd.read_csv("e/metrics.csv", index_col="metric").loc["auc"]
+    assert found["high"] - found["low"] == pytest.approx(high - low, rel=0.25)
+
+
+def test_noise_gets_no_advice_and_copies_of_rows_a_notice(run):
+    table = patients(80, slope=0)
+    saved(table)
+    assert "--keep" not in run("fit t.csv --target ill --out m")
+    saved(table.loc[table.index.repeat(2)])
+    assert "80 rows repeat another's indicators" in run("fit t.csv --target ill --out m")
+
+
+def test_a_model_keeps_its_units_and_its_numbers_for_labels(run, capsys):
+    table = pd.DataFrame(
+        {"dose": [f"{k % 9} mg" for k in range(40)], "ill": np.arange(40) % 9 // 5}
+    )
+    saved(table)
+    run("fit t.csv --target ill --out m")
+    assert load_model("m").predict([[0], [8]]).tolist() == [0, 1]
+    saved(pd.DataFrame({"dose": ["5 g"], "age": 3}), "new.csv")
+    assert main(["predict", "m", "new.csv", "--out", "p"]) == 1
+    assert "'dose' is in g, but the model has it in mg" in capsys.readouterr().err

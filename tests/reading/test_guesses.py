@@ -40,6 +40,9 @@ def column(name, cells):
     ("cells", "options", "expected", "notice"),
     [
         (["+", "-", "++", ""], {}, ["+", "-", "++", None], "(-, +, ++), 1 missing"),
+        (["-", "1+", "2+"], {}, ["-", "1+", "2+"], "(-, 1+, 2+)"),
+        (["-", "+1", "+2"], {}, ["-", "+1", "+2"], "(-, +1, +2)"),
+        (["1a", "2a"], {}, ["1a", "2a"], "(1a, 2a)"),
         (["a", "-", "b"], {}, ["a", None, "b"], "with '-' (--not-missing)"),
         (["EU", "NA"], {"not_missing": "NA"}, ["EU", "NA"], "(EU, NA)"),
         (["1.5", "[Not Available]"], {}, [1.5, None], "with '[Not Available]'"),
@@ -49,7 +52,7 @@ def column(name, cells):
         (["Gt", "gt"], {"keep_case": ["x"]}, ["Gt", "gt"], "(Gt, gt)"),
         (["60y", "7 y", ""], {}, [60, 7, None], "7 to 60 y (--nominal)"),
         (["12,5 %", "3%"], {}, [12.5, 3], "3 to 12.5 %"),
-        (["2a", "3a"], {"nominal": "x"}, ["2a", "3a"], "(2a, 3a)"),
+        (["2y", "3y"], {"nominal": "x"}, ["2y", "3y"], "(2y, 3y)"),
         (["1:40", "1:20"], {}, ["1:40", "1:20"], "nominal"),
     ],
 )
@@ -69,12 +72,14 @@ SPELLED += "|%Y-%m-%dT%H:%M:%SZ|%m/%d/%Y %I:%M %p|%A, %B %d, %Y|%Y/%m"
     [
         *(("seen", [day.strftime(form) for day in DAYS]) for form in SPELLED.split("|")),
         ("visit date", [25100, 45300] * 8),
+        ("seen", [15012020, 7032021] * 8),
+        ("SEQN", [93705, 93710, 93706]),
         ("seen", [45100, 45300] * 8),
         ("scan", [f"{7000 + 37 * k}.nrrd" for k in range(16)]),
         ("", [0, 1, 2, 5, 6, 90]),
         ("n", [1, 2, 3, 5, 6, 8, 9, 10, 12, 13, 15, 16]),
         ("Patient ID", np.repeat(np.arange(12) * 71 + 300, 4)),
-        ("who", np.repeat([f"P{k}" for k in range(12)], 3)),
+        ("who", np.repeat([f"P{k}" for k in range(22)], 3)),
         ("shape", [f"(512, {k % 30})" for k in range(36)]),
     ],
 )
@@ -105,6 +110,8 @@ def test_a_measurement_is_kept_whatever_its_name(read, name, cells):
         ("#Age at entry,Size,State\n#NUMBER,NUMBER,STRING\nage,size,ill\n" + BODY, {}),
         ("# from the registry\n# age,size,ill\n" + BODY, {}),
         ("age,size,ill\nyears,cm,\n" + BODY, {}),
+        (TABLE.to_csv() + "Total,338,13.5,3\nMean,56,2,0.5\n", {}),
+        ("# age size ill\n" + BODY.replace(",", " "), {}),
         ("age,size,ill\n" + BODY + "\nSource: the registry\n", {}),
         ("age,size,ill\n0,0,test\n" + BODY, {"skip": 2}),
         ("a,b,c\nage,size,ill\n" + BODY, {"header": 2}),
@@ -126,12 +133,24 @@ def test_several_header_rows_are_joined_or_passed_over(read):
     assert list(read(content, header=[1, 2], skip=3)) == ["person age", "scan size", "scan ill"]
     assert_frame_equal(read("scan,scan,all\nage,size,ill\n" + BODY), TABLE)
     assert list(read("ct,ct,all\nleft,right,all\nmm,mm,ill\n" + BODY)) == ["left", "right", "all"]
+    assert list(read(",Blood,,Urine,\nn,Na,K,Na,K\n4,140,4.1,40,20\n"))[2:4] == [
+        "Blood K",
+        "Urine Na",
+    ]
     assert list(read("ct,ct,us\na,b,a\n" + BODY)) == ["ct a", "ct b", "us a"]
 
 
 def test_a_guess_about_rows_can_be_turned_off(read):
     content = "ward,beds,note\nnorth,3,a\nsouth,4,b\nTotal,7,\n"
     assert (len(read(content)), len(read(content, skip=[]))) == (2, 3)
+
+
+def test_a_small_table_is_not_split_at_its_decimal_commas(read):
+    found = read("weight, kg;height, m\n70,5;1,75\n80,1;1,80\n")
+    assert found.to_dict("list") == {"weight, kg": [70.5, 80.1], "height, m": [1.75, 1.8]}
+    assert list(read("smoking status\n" + "never smoked\nformer smoker\n" * 2)) == [
+        "smoking status"
+    ]
 
 
 def test_the_encoding_is_found_and_printed(read, capsys):
@@ -147,6 +166,8 @@ def test_the_encoding_is_found_and_printed(read, capsys):
         ('a,b,c\n1,"x,2\n2,y",3\n', "line 2: a quote is left open"),
         ("gravity;weight\n1.010;60,5\n1.025;71,5\n", "'1.010' may have a decimal or a thousands"),
         (column("psa", ["n.d.", "n.d.", "2.11"] * 5), "line 2, column 'psa': 'n.d.' is not a num"),
+        ("M,50,yes\nF,61,no\nM,47,yes\n", "line 1: this row holds values, not column names"),
+        ("id,age,y\nP0,ND,died\nP1,50,alive\nP2,61,alive\n", "'ND' is not a number"),
         ("+1 1:38.2 3:60\n-1 1:28.1\n", "in the LIBSVM format"),
         ("name\n" + "".join(f"case{k}\n" for k in range(20)), "yields no column: 'name' is left"),
         ("@relation r\n@attribute a {x}\n@data\nz\n", "line 4: 'z' is not among the values"),

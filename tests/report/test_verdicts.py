@@ -75,9 +75,9 @@ def test_the_sentence_gives_the_side_and_the_size():
         Part(n, [lead(m, wording=words)]) for n, m in {"text": 0.5, "digits": -2}.items()
     )
     assert sentence(find([small, loss])) == (
-        "It holds for text, where ours is 0.5 points ahead (95% interval 0.213 to 0.787), which is"
-        " below the margin of 1; but not for digits, where ours is 2 points behind"
-        " (95% interval 1.71 to 2.29)."
+        "It holds for text, but not for digits. In the closest case that holds, ours is 0.5 points"
+        " ahead (95% interval 0.213 to 0.787), which is below the margin of 1. In the worst that"
+        " does not, ours is 2 points behind (95% interval 1.71 to 2.29)."
     )
 
 

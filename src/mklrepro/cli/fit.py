@@ -1,5 +1,6 @@
 """`fit`: cross-validate, fit on the whole table, and save the model."""
 
+import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
@@ -62,8 +63,16 @@ def fit(
     else:
         model = _of_the_paper(config, method, split, data, parts)
     identifiers = [*raw.identifiers(), *([raw.find(group)] if group else [])]
-    save_model(replace(model, classes=data.class_names, identifiers=identifiers), out)
+    units = {name: unit for name in model.indicators_ if (unit := raw.columns[name].unit)}
+    classes = _as_labels(data.class_names)
+    save_model(replace(model, classes=classes, identifiers=identifiers, units=units), out)
     print(f"The model is in {out}. It needs {len(model.indicators_)} of {data.X.shape[1]} columns.")
+
+
+def _as_labels(names: list[str]) -> list[Any]:
+    """Whole numbers stay numbers, so that in Python the predictions equal the table's labels."""
+    are_whole = all(re.fullmatch(r"0|-?[1-9][0-9]{0,9}", name) for name in names)
+    return [int(name) if are_whole else name for name in names]
 
 
 def _bayesian(model: BayesianMKL, data: Dataset, folds: Folds) -> RiskModel:
@@ -132,7 +141,7 @@ def _print_saved(saved: Score, none: Score, data: Dataset) -> None:
     )
     if none.log_loss - saved.log_loss <= 1.96 * none.error:
         warnings.warn(
-            "The model does not clearly beat one risk for all rows, so its scores may be chance.",
+            "The log-loss does not clearly beat one risk for all, so the scores may be chance.",
             stacklevel=1,
         )
 

@@ -18,7 +18,7 @@ from mklrepro.risk.saved import load_model
 def predict(model: str, table: str, out: str, explain: bool, **reading: Any) -> None:
     check_table_file(out, model, table)
     saved, raw = load_model(model), RawTable(table, **reading)
-    X, _ = model_inputs(raw, saved.function.columns)
+    X, _ = model_inputs(raw, saved.function.columns, saved.units)
     warnings.simplefilter("ignore", UnseenCategoryWarning)  # They have just been listed.
     probabilities = saved.function.probabilities(X).round(6)
     result = {"row": X.index + 1, "label": saved.classes_[probabilities.argmax(axis=1)]}

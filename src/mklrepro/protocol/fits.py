@@ -73,6 +73,7 @@ def run_split(
         folds = partial(split.folds, procedure, y, groups)
         model = fit_best(estimator, method, searched, X, y, folds, procedure)
         if isinstance(model, BayesianMKL) and groups is not None:
+            # Its evidence would take a patient's rows for independent ones.
             model.fit(X, y, shared_weights(y, groups))
     seconds, Cs = time.process_time() - start, grid.get("C", [])
     predicted, scores = _answers(model, X_test)
@@ -111,7 +112,7 @@ def run_split(
 
 def _answers(model: Any, X: Any) -> tuple[np.ndarray, np.ndarray | None]:
     """The predicted classes, and the scores behind them if the model gives any."""
-    if not hasattr(model, "decision_function"):
+    if isinstance(model, BayesianMKL) or not hasattr(model, "decision_function"):
         return model.predict(X), model.predict_proba(X) if hasattr(model, "predict_proba") else None
     scores = model.decision_function(X).reshape(len(X), -1)
     if type(model).predict is BaseMKL.predict:  # It would compute the scores again.

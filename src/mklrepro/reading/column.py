@@ -18,6 +18,7 @@ MISSING = {"", "na", "n/a", "nan", "null", "?", ".", "#n/a", "#null!", "#div/0!"
 MISSING |= {f"[{words}]" for words in ("not available", "not applicable", "not evaluated")}
 MISSING |= _DASHES
 _SIGNS = re.compile(r"[-+±–—/() ]+")
+_GRADE = re.compile(r"[-+±/() ]*[+±][-+±/() ]*|\(?[1-4] ?\+\)?|\+[1-4]")
 _ALLELES = re.compile(r"([a-z])/?\1")
 _BOOLEANS = {"false": 0, "true": 1}
 
@@ -94,7 +95,7 @@ class RawColumn:
     def known(self) -> list[int]:
         """The positions in `distinct` of the cells that are no gaps."""
         keys, gaps = [fold(cell) for cell in self.distinct[:-1]], self._guessed
-        if any(_SIGNS.fullmatch(key) and key not in _DASHES for key in keys):
+        if any(_GRADE.fullmatch(key) for key in keys):
             gaps = gaps - _DASHES
         gaps = gaps | self._missing
         return [k for k, key in enumerate(keys) if key not in gaps]
@@ -130,6 +131,7 @@ class RawColumn:
             return ""
         found = [split_unit(self.distinct[k]) or ("", "") for k in self.known]
         is_shared = len({unit.casefold() for _, unit in found}) == 1
+        is_shared &= not re.fullmatch("[a-c]", found[0][1]) or len(found) > 4  # Stages: 1a, 2a.
         return found[0][1] if is_shared and all(readings(digits) for digits, _ in found) else ""
 
     @cached_property
@@ -161,6 +163,8 @@ class RawColumn:
         numbers = [k for k, found in self._readings.items() if found]
         if not (strays := len(self.known) - len(numbers)):
             return True
+        if all(_GRADE.fullmatch(text) or text in _DASHES for text in self.texts):
+            return False
         if sum(bool(split_unit(text)) for text in self.texts) > 10:
             return True
         mostly = 2 * self.counts[numbers].sum() > self.counts[self.known].sum()
@@ -185,8 +189,8 @@ class RawColumn:
             if not found:
                 raise self._fault(
                     k,
-                    "is not a number. Correct it, declare it with --missing, "
-                    "or pass the column to --nominal or --drop.",
+                    "is not a number. Correct it, or declare it with --missing."
+                    " In training, the column can also go to --nominal or --drop.",
                 )
             if len(set(found.values())) > 1 and len(marks) > 1:
                 raise self._fault(k, "may have a decimal or a thousands mark. Set --decimal.")

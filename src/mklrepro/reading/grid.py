@@ -19,7 +19,7 @@ from mklrepro.reading.options import Options
 from mklrepro.reading.spelling import fold, tidy
 
 _TOP_ROWS = 200
-_TOTALS = {"total", "totals", "grand total", "sum", "合计", "总计"}
+_SUMMARIES = {"total", "totals", "grand total", "sum", "合计", "总计", "mean", "average", "sd"}
 
 
 @dataclass
@@ -152,8 +152,8 @@ def _without_footer(batches: Iterable[Rows], notes: list[str]) -> Iterator[Rows]
             break
         notes.append(f"Line {lines.pop()} is left out, as a note under the table (--skip).")
         rows.pop()
-    if rows and _is_total(rows[-1]) and sum(map(_is_total, rows)) == 1:
-        notes.append(f"Line {lines.pop()} is left out, as a row of totals (--skip).")
+    while len(rows) > 1 and _is_summary(rows[-1]) and _is_alone(rows):
+        notes.append(f"Line {lines.pop()} is left out, as a row of totals or means (--skip).")
         rows.pop()
     yield Rows(lines, rows)
 
@@ -161,12 +161,17 @@ def _without_footer(batches: Iterable[Rows], notes: list[str]) -> Iterator[Rows]
 def _may_end_in_a_footer(contents: Contents) -> bool:
     last = contents.text[-10_000:].decode(errors="replace").rstrip().rpartition("\n")[2]
     cells = [cell.strip('" ') for cell in last.split(contents.separator)]
-    return _is_blank(cells[1:]) or _is_total(cells)
+    return _is_blank(cells[1:]) or _is_summary(cells)
 
 
-def _is_total(row: list[Any]) -> bool:
-    first = next((cell for cell in row if cell != ""), "")
-    return "" in row and fold(first).rstrip(":") in _TOTALS
+def _is_alone(rows: list[list[Any]]) -> bool:
+    """A word that its column holds again is a category, such as a total gastrectomy."""
+    j = next(j for j, cell in enumerate(rows[-1]) if cell != "")
+    return [fold(row[j]) for row in rows].count(fold(rows[-1][j])) == 1
+
+
+def _is_summary(row: list[Any]) -> bool:
+    return fold(next((cell for cell in row if cell != ""), "")).rstrip(":") in _SUMMARIES
 
 
 def _transposed(names: list[str], batches: Iterable[Rows]) -> tuple[list[str], list[Rows]]:
@@ -186,5 +191,8 @@ def _named(path: Path, header: Header, names: list[str], cells: list[Any]) -> di
     names = [names[j] or f"column {j + 1}" for j in kept]
     name, count = Counter(names).most_common(1)[0]
     if count > 1:
-        raise InputError(f"{path}, line {header.lines[-1]}: {count} columns are named {name!r}.")
+        raise InputError(
+            f"{path}, line {header.lines[-1]}: {count} columns are named {name!r}."
+            " Is that the header? --header names its line, or several to join."
+        )
     return {name: cells[j] for name, j in zip(names, kept, strict=True)}

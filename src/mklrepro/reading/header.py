@@ -15,6 +15,7 @@ from mklrepro.reading.options import Options
 from mklrepro.reading.spelling import fold
 
 _NUMBER = re.compile(r"[+-]?[.,]?\d[\d.,]*([eE][+-]?\d+)?")
+_NO_RESULT = {"nd", "nk", "nr", "unknown", "unk", "missing", "none", "notdone", "neg", "negative"}
 # The rows that are not empty, by line.
 Top = dict[int, list[str]]
 
@@ -31,24 +32,40 @@ def find_header(path: Path, top: Top, options: Options, separator: str | None) -
     lines = list(options.header) or [_header_line(top)]
     if absent := [line for line in lines if line not in top]:
         raise InputError(f"{path} has no header on line {absent[0]}: it is empty, or too far down.")
+    if separator == " " and top[lines[0]][0] == "#":  # As NumPy writes a header.
+        top = top | {lines[0]: top[lines[0]][1:] or [""]}
     names = _joined([top[line] for line in lines])
     below = {line: row for line, row in top.items() if line > lines[-1] and not is_comment(row)}
     if _has_row_names(names, list(below.values()), separator):
         names.insert(0, "")
     if options.header:
         return Header(names, lines)
-    if _mostly_numbers(names):
+    if _mostly_numbers(names) or _is_like_the_rest(names, list(below.values())):
+        held = "numbers" if _mostly_numbers(names) else "values"
         raise InputError(
-            f"{path}, line {lines[0]}: this row holds numbers, not column names."
+            f"{path}, line {lines[0]}: this row holds {held}, not column names."
             f" Add a header, or set --header {lines[0]} if they are names."
         )
     further = _descriptions(below) if options.skip is None else []
+    if not further and len(set(names)) < len(names) and lines[0] - 1 in top:
+        further, lines = lines, [lines[0] - 1]  # A sparse row of groups looked like a title.
+        names = [""] * len(names)
     if not further or _are_names(names):
         return Header(names, lines, further)
     # The first row names groups of columns. The names are in the next, or in all together.
     if _are_names(second := _joined([top[further[0]]])) and len(second) >= len(names):
         return Header(second, further[:1], further[1:])
     return Header(_joined([top[line] for line in lines + further]), lines + further)
+
+
+def _is_like_the_rest(names: list[str], rows: list[list[str]]) -> bool:
+    """Most of its cells are numbers, or come again below, in a row that is no copy of it."""
+    rows = [row for row in rows if row[: len(names)] != names]
+    is_value = [
+        bool(_NUMBER.fullmatch(name)) or any(row[j : j + 1] == [name] != [""] for row in rows)
+        for j, name in enumerate(names)
+    ]
+    return all(is_value[1:]) and sum(is_value) > 1 and not all(map(str.isdecimal, names[1:]))
 
 
 def _are_names(names: list[str]) -> bool:
@@ -120,10 +137,16 @@ def _descriptions(below: Top) -> list[int]:
             cell in cells and fold(cell) not in MISSING
             for cell, cells in zip(row, columns, strict=False)
         )
-        if is_data or not words or any(split_unit(word) or is_censored(word) for word in words):
+        if is_data or not words or any(map(_is_result, words)):
             break
         found.append(line)
     return found
+
+
+def _is_result(word: str) -> bool:
+    """What stands in a number's place in a row of data, and is no unit."""
+    is_absent = re.sub(r"[^a-z]", "", fold(word)) in _NO_RESULT
+    return is_absent or bool(split_unit(word)) or is_censored(word)
 
 
 def _are_numbers(cells: list[str]) -> bool:

@@ -50,7 +50,15 @@ def labelled(table: RawTable, target: str, positive: Any, group: str | None) -> 
     which = f" The positive one is {names[1]}." if len(names) == 2 else ""
     print(f"Classes: {counted(names, y, list(range(len(names))))}.{which}{merged}")
     groups = groups_of(table, group, has_label, ignored=target)
+    if groups is None and (copies := _copies(X)):
+        print(f"{copies} rows repeat another's indicators. If they are one patient's, set --group.")
     return Dataset(X[has_label].reset_index(drop=True), y, classes=names, groups=groups)
+
+
+def _copies(X: pd.DataFrame) -> int:
+    """Rows agree by chance on a few levels, but not on several measurements."""
+    is_fine = (X.select_dtypes("number").nunique() > 20).sum() > 2
+    return int(X.duplicated().sum()) if is_fine else 0
 
 
 def counted(names: list[str], y: np.ndarray, which: list[int]) -> str:

@@ -11,7 +11,9 @@ from mklrepro.reading.spelling import match, name_key
 from mklrepro.reading.table import RawTable
 
 
-def model_inputs(raw: RawTable, columns: list[Column]) -> tuple[pd.DataFrame, list[str]]:
+def model_inputs(
+    raw: RawTable, columns: list[Column], units: dict[str, str]
+) -> tuple[pd.DataFrame, list[str]]:
     """The columns under the model's names, and a remark on each that calls for care."""
     present = set(map(name_key, raw.columns))
     if absent := [repr(c.name) for c in columns if name_key(c.name) not in present]:
@@ -19,6 +21,11 @@ def model_inputs(raw: RawTable, columns: list[Column]) -> tuple[pd.DataFrame, li
     values, notes, remarks = {}, {}, []
     for column in columns:
         name = raw.find(column.name)
+        ours, theirs = units.get(column.name), raw.columns[name].unit
+        if ours and theirs and ours.casefold() != theirs.casefold():
+            raise InputError(
+                f"{raw.path}: {name!r} is in {theirs}, but the model has it in {ours}."
+            )
         read = _numbers if column.kind == "number" else _categories
         values[column.name], notes[name], remark = read(raw, name, column)
         if gaps := pd.isna(values[column.name]).sum():

@@ -51,7 +51,7 @@ def plain_readings(packed: str, gaps: set[str]) -> dict[str, np.ndarray] | None:
     It gives None wherever a cell needs a closer look.
     """
     mark, other = ",." if "," in packed else ".,"
-    if other in packed or "_" in packed:
+    if other in packed or "_" in packed or packed.startswith("+") or "\0+" in packed:
         return None
     packed = packed.replace(",", ".")
     cells, as_nan = packed.split("\0"), dict.fromkeys(gaps, "nan")

@@ -10,7 +10,8 @@ from mklrepro.reading.column import RawColumn
 from mklrepro.reading.spelling import fold
 
 _ID_NAME = re.compile(
-    r"(^|[\W_])(id|identifier|mrn)$|^(id[\W_].*|no\.?|nr\.?|#|index|pid)$|[编序]号"
+    r"(^|[\W_])(id|identifier|mrn)$|^(id[\W_].*|no\.?|nr\.?|#|index|seqn)$|^(p|e|pat|pt|u?subj|study)id$|^(nhs|hospital)[\W_]?(no|number)$"
+    r"|[编序]号"
     r"|^(patient|subject|participant|case|sample|record)[\W_]?(id|no\.?|nr\.?|number|code|name)?$"
 )
 _UNNAMED = re.compile(r"column 1|unnamed: 0|\.\.\.1|row|row\.?names?")
@@ -51,7 +52,8 @@ def guess_role(column: RawColumn) -> Role | None:
         return None
     name, texts = fold(column.name), [] if column.is_plain else list(map(fold, column.texts))
     is_named = bool(_ID_NAME.search(name) or re.search(r"[a-z]I[dD]$", column.name))
-    if 2 * sum(bool(_DATE.fullmatch(text)) for text in texts[:200]) > len(texts[:200]):
+    are_dates = 2 * sum(bool(_DATE.fullmatch(text)) for text in texts[:200]) > len(texts[:200])
+    if are_dates and "hla" not in name:  # Alleles are written as 15:01.
         return Role.DATE
     if texts and all(map(_FILE.fullmatch, texts)) and not column.unit:
         is_named = True
@@ -80,7 +82,7 @@ def _named_role(filled: int, distinct: int) -> Role | None:
 
 def _are_codes_in_runs(column: RawColumn, texts: list[str]) -> bool:
     """As P01, P01, P02, P02: each code's rows stand together."""
-    are_codes = len(texts) > _FEW and all(re.search(r"\d", text) for text in texts)
+    are_codes = len(texts) > 2 * _FEW and all(re.search(r"\d", text) for text in texts)
     return are_codes and int(np.count_nonzero(np.diff(column.codes))) < len(column.distinct) - 1
 
 
@@ -89,11 +91,9 @@ def _role_of_numbers(values: np.ndarray, name: str, is_named: bool) -> Role | No
     if not len(values) or (values != np.rint(values)).any():
         return None
     low, high = values.min(), values.max()
-    if low > 19e6 and high < 21e6:
-        days = pd.to_datetime(
-            values[:200].astype(int).astype(str), format="%Y%m%d", errors="coerce"
-        )
-        if days.notna().all():
+    digits = pd.Series(values[:200]).map("{:08.0f}".format)
+    for form in ("%Y%m%d", "%d%m%Y", "%m%d%Y") if low > 1e6 and high < 32e6 else ():
+        if pd.to_datetime(digits, format=form, errors="coerce").dt.year.between(1900, 2099).all():
             return Role.DATE
     # Excel counts days from 1900. The narrower span is that of the years 2000 to 2039.
     if low > 3000 and high < 80_000 and _DATE_NAME.search(name):

@@ -62,14 +62,18 @@ def metrics(y: np.ndarray, probabilities: np.ndarray, threshold: float = 0.5) ->
 def with_intervals(
     y: np.ndarray, probabilities: np.ndarray, groups: np.ndarray | None, threshold: float, seed: int
 ) -> pd.DataFrame:
-    """The metrics, with 95% percentile intervals from resampling the rows, or their groups."""
+    """The metrics, with 95% percentile intervals from resampling the rows, or their groups.
+
+    A score that is the same in every sample, as with one case, gets none.
+    """
     rng, draws = np.random.default_rng(seed), []
     groups = np.arange(len(y)) if groups is None else groups
     for _ in range(resamples(len(y))):
         times = np.bincount(rng.integers(size := groups.max() + 1, size=size), minlength=size)
         rows = np.repeat(np.arange(len(y)), times[groups])
         draws.append(metrics(y[rows], probabilities[rows], threshold))
-    low, high = pd.DataFrame(draws).quantile([0.025, 0.975]).to_numpy()
+    ends = pd.DataFrame(draws).quantile([0.025, 0.975]).to_numpy()
+    low, high = np.where(ends[0] < ends[1], ends, np.nan)
     found = metrics(y, probabilities, threshold)
     return pd.DataFrame({"metric": [*found], "value": [*found.values()], "low": low, "high": high})
 

@@ -18,12 +18,16 @@ from mklrepro.risk.calibration import Calibrated, calibrated
 
 @dataclass
 class RiskModel:
-    """`inputs` names all columns of the training table, and `identifiers` those of its file."""
+    """`inputs` names all columns of the training table, and `identifiers` those of its file.
+
+    `units` are those that stood on a column's cells there.
+    """
 
     classes: list[Any]
     function: Additive | Calibrated
     inputs: list[str]
     identifiers: list[str] = field(default_factory=list)
+    units: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, model: Any) -> "RiskModel":

@@ -37,6 +37,10 @@ class Panels(NamedTuple):
     def smallest_as_good(self) -> int:
         return next(size for size, score in self.by_size.items() if size and score.is_as_good)
 
+    @property
+    def has_signal(self) -> bool:
+        return not self.by_size[0].is_as_good
+
 
 def cross_validate(model: BayesianMKL, data: Dataset, folds: Iterable[Any]) -> Panels:
     tests, found = [], []
@@ -58,18 +62,20 @@ def cross_validate(model: BayesianMKL, data: Dataset, folds: Iterable[Any]) -> P
 
 
 def score(data: Dataset, risks: np.ndarray, rival: np.ndarray, fold: np.ndarray) -> Score:
-    """The rows of a group count together in the error, as they are not independent."""
+    """In the errors, the rows of a group count as less than independent ones."""
     own = losses(data.y, risks)
     excess = own - losses(data.y, rival)
-    groups = np.arange(len(own)) if data.groups is None else data.groups
-    error = np.linalg.norm(np.bincount(groups, excess - excess.mean())) / len(own)
+    weights = shared_weights(data.y, data.groups)
+    weights = np.ones(len(own)) if weights is None else weights
+    centred = excess - excess.mean()
+    error = np.sqrt((centred**2 / weights).sum()) / len(own)
     area, accuracy = auc(data.y, risks, fold), np.mean(risks.argmax(axis=1) == data.y)
-    counts = [len(np.unique(groups[data.y == k])) for k in np.unique(data.y)]
-    auc_error = _auc_error(area, min(counts), sum(counts) - min(counts))
+    counts = np.bincount(data.y, weights)
+    auc_error = _auc_error(area, counts.min(), counts.sum() - counts.min())
     return Score(area, own.mean(), excess.mean(), float(error), auc_error, float(accuracy))
 
 
-def _auc_error(area: float, cases: int, others: int) -> float:
+def _auc_error(area: float, cases: float, others: float) -> float:
     """Hanley and McNeil's approximation."""
     spread = (cases - 1) * (area / (2 - area) - area**2)
     spread += (others - 1) * (2 * area**2 / (1 + area) - area**2)

@@ -56,13 +56,14 @@ def load_model(path: str | Path) -> RiskModel:
 
 def _from_version_1(stored: dict[str, Any]) -> dict[str, Any]:
     names = [column["name"] for column in stored["expansion"]["columns"]]
-    return {"classes": stored["classes"], "function": stored, "inputs": names, "identifiers": []}
+    return stored | {"function": stored, "inputs": names, "identifiers": [], "units": {}}
 
 
 def _model(stored: dict[str, Any]) -> RiskModel:
     parts = stored["function"]
     function = _additive(parts) if "curves" in parts else _calibrated(parts)
-    return RiskModel(stored["classes"], function, stored["inputs"], list(stored["identifiers"]))
+    of_the_file = list(stored["identifiers"]), dict(stored["units"])
+    return RiskModel(stored["classes"], function, stored["inputs"], *of_the_file)
 
 
 def _tried(model: RiskModel) -> RiskModel:

@@ -15,10 +15,12 @@ from mklrepro.reading.labelled import counted, groups_of, labels_of
 from mklrepro.reading.new_rows import model_inputs
 from mklrepro.reading.spelling import match
 from mklrepro.reading.table import RawTable
-from mklrepro.report.formats import spreadsheet_csv
+from mklrepro.report.formats import spreadsheet_csv, with_interval
 from mklrepro.report.page import mark
 from mklrepro.risk.metrics import with_intervals
 from mklrepro.risk.saved import load_model
+
+_FEW_GROUPS, _FEW_CASES = 30, 10
 
 
 def evaluate(
@@ -36,28 +38,44 @@ def evaluate(
     check_folder(out, marks, model, table)
     saved, raw = load_model(model), RawTable(table, **reading)
     target, classes = raw.find(target), list(map(str, saved.classes))
-    X, remarks = model_inputs(raw, saved.function.columns)
+    X, remarks = model_inputs(raw, saved.function.columns, saved.units)
     warnings.simplefilter("ignore", UnseenCategoryWarning)  # They have just been listed.
-    y = _class_numbers(raw, target, classes, positive)
+    (y, merges), cautions = _class_numbers(raw, target, classes, positive), []
+    remarks = [*merges, *remarks]
     groups = groups_of(raw, group and raw.find(group), rows := y >= 0, ignored=target)
     y, risks = y[rows], saved.function.probabilities(X[rows])
     if len(set(y)) < 2:
         raise InputError(f"{table}: {target!r} has one class. Scores need two or more.")
     metrics = with_intervals(y, risks, groups, threshold, seed)
+    if groups is not None and (count := groups.max() + 1) < _FEW_GROUPS:
+        by_rows = with_intervals(y, risks, None, threshold, seed)
+        metrics["low"] = np.fmin(metrics["low"], by_rows["low"])
+        metrics["high"] = np.fmax(metrics["high"], by_rows["high"])
+        cautions.append(
+            f"The groups ({count}) are too few to speak of other groups. Each interval also covers"
+            " that from resampling the rows."
+        )
+    if (fewest := np.unique(y, return_counts=True)[1].min()) < _FEW_CASES:
+        cautions.append(
+            f"The rarest class has too few rows ({fewest}) for intervals to be trusted."
+        )
+    remarks = [*cautions, *remarks]
     names = Path(model).name, Path(table).name, target
     found = Evaluation(*names, classes, y, risks, groups is not None, threshold, metrics, remarks)
     html = page(found).html()
     write_text(Path(out, "metrics.csv"), spreadsheet_csv(metrics))
     write_text(Path(out, "report.html"), html)
     for row in metrics.itertuples():
-        print(f"  {row.metric:<22} {row.value:z6.3f}  ({row.low:z.3f} to {row.high:z.3f})")
+        print(f"  {row.metric:<22} {with_interval((row.value, row.low, row.high), 3)}")
+    for caution in cautions:
+        print(f"Warning: {caution}")
     print(f"Those are 95% intervals. The report is {Path(out, 'report.html')}.")
 
 
 def _class_numbers(
     raw: RawTable, target: str, classes: list[str], positive: str | None
-) -> np.ndarray:
-    """Each row's place among the model's classes, or −1 if it has no label."""
+) -> tuple[np.ndarray, list[str]]:
+    """Each row's place among the model's classes, or −1 if it has no label; and what was merged."""
     labels = labels_of(raw, target)
     names = list(labels.categories)
     if positive is not None and len(classes) > 2:
@@ -66,7 +84,8 @@ def _class_numbers(
         positive = classes[-1]
     if positive is None:
         if unknown := [name for name in names if match(name, classes) is None]:
-            way_out = " Name the positive label with --positive." if len(classes) == 2 else ""
+            way_out = " Declare it with --missing if it is no outcome."
+            way_out += " --positive renames the positive class." if len(classes) == 2 else ""
             raise InputError(
                 f"{raw.path}: {target!r} has the label {unknown[0]!r}, but the model's classes are"
                 f" {first_few(classes, 10)}.{way_out}"
@@ -78,7 +97,10 @@ def _class_numbers(
         raise InputError(f"The model's positive class is {classes[1]!r}, and not {chosen!r}.")
     else:
         places = [int(name == chosen) for name in names]
+    merges = []
     for k, name in enumerate(classes):
         own = [j for j, place in enumerate(places) if place == k]
-        print(f"The model's class {name!r} is {counted(names, labels.codes, own) or 'absent'}.")
-    return np.append(places, -1)[labels.codes]
+        listed = counted(names, labels.codes, own) or "absent"
+        print(sentence := f"The model's class {name!r} is {listed}.")
+        merges += [sentence] if len(own) > 1 else []
+    return np.append(places, -1)[labels.codes], merges

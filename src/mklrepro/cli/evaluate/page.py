@@ -52,7 +52,7 @@ def page(found: Evaluation) -> Page:
         sections.append(Section(heading, [exhibit]))
     limits = ["Scores on rows that the model was trained on are too good.", *found.remarks]
     if (fewest := min(min(o.happened.sum(), (~o.happened).sum()) for o in outcomes)) < _FEW_EVENTS:
-        limits.append(f"The rarest class has {fewest} rows, too few for a precise calibration.")
+        limits.append(f"The rarest class has too few rows ({fewest}) for a precise calibration.")
     counts = np.bincount(found.y, minlength=len(found.classes))
     listed = ", ".join(f"{name} ({n:,})" for name, n in zip(found.classes, counts, strict=True))
     which = f" The positive class is {found.classes[1]}." if len(counts) == 2 else ""

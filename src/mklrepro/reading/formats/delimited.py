@@ -34,7 +34,11 @@ def _sniffed(start: str) -> str:
     lines = [line for line in _LINE_END.split(start) if line.strip() and line[0] != "#"][:60]
     # Spaces beside another separator only pad, and a run of them is one separator.
     sample = re.sub(r" *([,;\t|\n]) *", r"\1", re.sub(" +", " ", "\n".join(lines).strip(" ")))
-    dialect = clevercsv.Sniffer().sniff(sample, list(_NAMES)) if sample else None
+    # Words alone are one column. Commas beside a semicolon in every line are punctuation.
+    candidates = [mark for mark in _NAMES if mark != " " or re.search(r"\d", sample)]
+    if all(re.search(r";\S", re.sub(r'"[^"]*"', "q", line)) for line in lines):
+        candidates = [";", "\t"]
+    dialect = clevercsv.Sniffer().sniff(sample, candidates) if sample else None
     return (dialect and dialect.delimiter) or ","
 
 
