@@ -168,6 +168,7 @@ def test_the_encoding_is_found_and_printed(read, capsys):
         (column("psa", ["n.d.", "n.d.", "2.11"] * 5), "line 2, column 'psa': 'n.d.' is not a num"),
         ("M,50,yes\nF,61,no\nM,47,yes\n", "line 1: this row holds values, not column names"),
         ("id,age,y\nP0,ND,died\nP1,50,alive\nP2,61,alive\n", "'ND' is not a number"),
+        ("site,size\nneck,1\nsecond ward\nneck,2\n", "line 3: this row has 1 cells"),
         ("+1 1:38.2 3:60\n-1 1:28.1\n", "in the LIBSVM format"),
         ("name\n" + "".join(f"case{k}\n" for k in range(20)), "yields no column: 'name' is left"),
         ("@relation r\n@attribute a {x}\n@data\nz\n", "line 4: 'z' is not among the values"),

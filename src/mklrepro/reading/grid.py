@@ -13,13 +13,13 @@ import numpy as np
 from mklrepro.errors import InputError
 from mklrepro.reading.bulk import parse_in_bulk
 from mklrepro.reading.column import Parsed
+from mklrepro.reading.footer import is_note, may_end_in_a_footer, without_footer
 from mklrepro.reading.formats.contents import Contents, Rows
 from mklrepro.reading.header import Header, find_header, is_comment
 from mklrepro.reading.options import Options
-from mklrepro.reading.spelling import fold, tidy
+from mklrepro.reading.spelling import is_blank, tidy
 
 _TOP_ROWS = 200
-_SUMMARIES = {"total", "totals", "grand total", "sum", "合计", "总计", "mean", "average", "sd"}
 
 
 @dataclass
@@ -46,12 +46,12 @@ def read_grid(path: Path, contents: Contents, options: Options) -> Grid:
     data = partial(_data, path, header=header, options=options, is_declared=contents.has_header)
     batches: Iterable[Rows] = map(data, chain(first, contents.batches))
     sample = next(filter(lambda batch: batch.cells, map(data, first)), Rows([], []))
-    if not (options.transpose or options.skip or _may_end_in_a_footer(contents)):
+    if not (options.transpose or options.skip or may_end_in_a_footer(contents)):
         parsed = parse_in_bulk(contents, header.names, sample, options)
         if parsed:
             return Grid(_named(path, header, header.names, parsed[0]), parsed[1], "line", notes)
     if options.skip is None and not contents.has_header:
-        batches = _without_footer(batches, notes)
+        batches = without_footer(batches, notes)
     names, place = header.names, "line"
     if options.transpose:
         (names, batches), place = _transposed(names, batches), "column"
@@ -74,20 +74,16 @@ def _gathered(path: Path, batches: Iterable[Rows], is_text: bool) -> tuple[list[
     return cells, every
 
 
-def _is_blank(row: Iterable[Any]) -> bool:
-    return all(cell is None or (isinstance(cell, str) and not cell.strip()) for cell in row)
-
-
 def _first_batches(batches: Iterator[Rows]) -> Iterator[Rows]:
     wanted = _TOP_ROWS
     while wanted > 0 and (batch := next(batches, None)):
         yield batch
-        wanted -= sum(not (_is_blank(row) or is_comment(row)) for row in batch.cells)
+        wanted -= sum(not (is_blank(row) or is_comment(row)) for row in batch.cells)
 
 
 def _header(path: Path, first: list[Rows], contents: Contents, options: Options) -> Header:
     rows = (pair for batch in first for pair in zip(*batch, strict=True))
-    rows = (pair for pair in rows if not _is_blank(pair[1]) and pair[0] not in (options.skip or ()))
+    rows = (pair for pair in rows if not is_blank(pair[1]) and pair[0] not in (options.skip or ()))
     top = {line: list(map(tidy, row)) for line, row in islice(rows, 5 * _TOP_ROWS)}
     if not top:
         raise InputError(f"{path} is empty.")
@@ -102,16 +98,19 @@ def _data(path: Path, batch: Rows, header: Header, options: Options, is_declared
     if _is_ordinary(batch, header) and skipped.isdisjoint(batch.lines):
         return batch
     lines, rows = [], []
+    whole = (line for line, row in zip(*batch, strict=True) if not is_blank(row[1:]))
+    last_whole = max(whole, default=0)
     for line, row in zip(*batch, strict=True):
-        if line <= header.lines[-1] or line in skipped or (_is_blank(row) and not is_declared):
+        if line <= header.lines[-1] or line in skipped or (is_blank(row) and not is_declared):
             continue
         if all(tidy(cell) == name for cell, name in zip(row, names, strict=False)):
             continue
-        if _is_blank(row[1:]) and len(row) < len(names) and _is_note(row[0]):
-            row = row + [""] * len(names)
+        if is_blank(row[1:]) and len(row) < len(names) and is_note(row[0]):
             if is_comment(row):
                 continue
-        if len(row) < len(names) or not _is_blank(row[len(names) :]):
+            if line > last_whole:  # It may be a note under the table.
+                row = row + [""] * len(names)
+        if len(row) < len(names) or not is_blank(row[len(names) :]):
             raise InputError(
                 f"{path}, line {line}: this row has {len(row)} cells, "
                 f"but the header on line {header.lines[-1]} has {len(names)}."
@@ -127,51 +126,10 @@ def _is_ordinary(batch: Rows, header: Header) -> bool:
         return False
     suspects = {"", header.names[0]}
     return not any(
-        _is_blank(row) or list(map(tidy, row[:3])) == header.names[:3]
+        is_blank(row) or list(map(tidy, row[:3])) == header.names[:3]
         for row in batch.cells
         if row[0] in suspects
     )
-
-
-def _is_note(cell: Any) -> bool:
-    return isinstance(cell, str) and (" " in cell.strip() or cell.startswith(("#", "*")))
-
-
-def _without_footer(batches: Iterable[Rows], notes: list[str]) -> Iterator[Rows]:
-    """Notes under the table, each alone in its row, and one row of totals."""
-    lines: list[int] = []
-    rows: list[list[Any]] = []
-    for batch in batches:
-        if len(batch.cells) > 20:
-            yield Rows(lines, rows)
-            lines, rows = [], []
-        lines += batch.lines
-        rows += batch.cells
-    while rows and len(filled := [c for c in rows[-1] if not _is_blank([c])]) == 1 < len(rows[-1]):
-        if not _is_note(filled[0]) or filled[0] != rows[-1][0] or len(rows) == 1:
-            break
-        notes.append(f"Line {lines.pop()} is left out, as a note under the table (--skip).")
-        rows.pop()
-    while len(rows) > 1 and _is_summary(rows[-1]) and _is_alone(rows):
-        notes.append(f"Line {lines.pop()} is left out, as a row of totals or means (--skip).")
-        rows.pop()
-    yield Rows(lines, rows)
-
-
-def _may_end_in_a_footer(contents: Contents) -> bool:
-    last = contents.text[-10_000:].decode(errors="replace").rstrip().rpartition("\n")[2]
-    cells = [cell.strip('" ') for cell in last.split(contents.separator)]
-    return _is_blank(cells[1:]) or _is_summary(cells)
-
-
-def _is_alone(rows: list[list[Any]]) -> bool:
-    """A word that its column holds again is a category, such as a total gastrectomy."""
-    j = next(j for j, cell in enumerate(rows[-1]) if cell != "")
-    return [fold(row[j]) for row in rows].count(fold(rows[-1][j])) == 1
-
-
-def _is_summary(row: list[Any]) -> bool:
-    return fold(next((cell for cell in row if cell != ""), "")).rstrip(":") in _SUMMARIES
 
 
 def _transposed(names: list[str], batches: Iterable[Rows]) -> tuple[list[str], list[Rows]]:
@@ -185,7 +143,7 @@ def _named(path: Path, header: Header, names: list[str], cells: list[Any]) -> di
     def is_empty(column: Any) -> bool:
         if isinstance(column, Parsed):
             return bool(column.gaps().all())
-        return not column.strip("\0 ") if isinstance(column, str) else _is_blank(column)
+        return not column.strip("\0 ") if isinstance(column, str) else is_blank(column)
 
     kept = [j for j, name in enumerate(names) if name or not is_empty(cells[j])]
     names = [names[j] or f"column {j + 1}" for j in kept]

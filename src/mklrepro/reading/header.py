@@ -59,7 +59,7 @@ def find_header(path: Path, top: Top, options: Options, separator: str | None) -
 
 
 def _is_like_the_rest(names: list[str], rows: list[list[str]]) -> bool:
-    """Most of its cells are numbers, or come again below, in a row that is no copy of it."""
+    """Past the first, each cell is a number, or comes again in a row that is no copy of it."""
     rows = [row for row in rows if row[: len(names)] != names]
     is_value = [
         bool(_NUMBER.fullmatch(name)) or any(row[j : j + 1] == [name] != [""] for row in rows)

@@ -9,11 +9,12 @@ import pandas as pd
 from mklrepro.reading.column import RawColumn
 from mklrepro.reading.spelling import fold
 
-_ID_NAME = re.compile(
-    r"(^|[\W_])(id|identifier|mrn)$|^(id[\W_].*|no\.?|nr\.?|#|index|seqn)$|^(p|e|pat|pt|u?subj|study)id$|^(nhs|hospital)[\W_]?(no|number)$"
-    r"|[编序]号"
-    r"|^(patient|subject|participant|case|sample|record)[\W_]?(id|no\.?|nr\.?|number|code|name)?$"
-)
+_ID_NAMES = [
+    r"(^|[\W_])(id|identifier|mrn)$|^id[\W_]|[编序]号",
+    r"^(no\.?|nr\.?|#|index|seqn|(p|e|pat|pt|u?subj|study)id|(nhs|hospital)[\W_]?(no|number))$",
+    r"^(patient|subject|participant|case|sample|record)[\W_]?(id|no\.?|nr\.?|number|code|name)?$",
+]
+_ID_NAME = re.compile("|".join(_ID_NAMES))
 _UNNAMED = re.compile(r"column 1|unnamed: 0|\.\.\.1|row|row\.?names?")
 _FILE = re.compile(r".*\w\.[a-z][a-z0-9]{1,4}")
 _MONTH = r"(?:[^\W\d_]{3,10}\.?)"

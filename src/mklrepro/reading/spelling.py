@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 
@@ -28,3 +29,7 @@ def match(text: Any, known: list[str]) -> str | None:
         return exact
     agreeing = [name for name in known if fold(name) == fold(text)]
     return agreeing[0] if len(agreeing) == 1 else None
+
+
+def is_blank(row: Iterable[Any]) -> bool:
+    return all(cell is None or (isinstance(cell, str) and not cell.strip()) for cell in row)
