@@ -11,11 +11,10 @@ from mklrepro.cli.evaluate.labels import class_numbers
 from mklrepro.cli.evaluate.page import KIND, Evaluation, page
 from mklrepro.cli.outputs import check_folder
 from mklrepro.data.encoding import UnseenCategoryWarning
-from mklrepro.errors import InputError, first_few, nearest
+from mklrepro.errors import InputError
 from mklrepro.files import write_text
-from mklrepro.reading.labelled import counted, groups_of, labels_of
+from mklrepro.reading.labelled import groups_of
 from mklrepro.reading.new_rows import model_inputs
-from mklrepro.reading.spelling import match
 from mklrepro.reading.table import RawTable
 from mklrepro.report.formats import spreadsheet_csv, with_interval
 from mklrepro.report.page import mark
