@@ -7,6 +7,7 @@ import pytest
 from sklearn.exceptions import ConvergenceWarning
 
 from mklrepro import MKLCV, LpNormMKL, RandomKernelMKL
+from mklrepro.mkl.base import ConstantModelWarning
 
 
 def awkward_problem(seed):
@@ -37,14 +38,19 @@ def misses_its_gap(seed):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("error")
         warnings.simplefilter("always", ConvergenceWarning)
+        warnings.simplefilter("always", ConstantModelWarning)
         scores = model.fit(X, y).decision_function(X)
+    kinds = {warning.category for warning in caught}
+    missed, is_clear = ConvergenceWarning in kinds, np.abs(scores).min() > 1e-3
+    if is_clear and not missed:
+        assert (ConstantModelWarning in kinds) == (len(set(scores > 0)) == 1), seed
     assert np.isfinite(scores).all(), seed
     assert np.isfinite(model.kernel_weights_).all(), seed
-    assert bool(caught) == (not model.duality_gap_ <= model.tol), seed
+    assert missed == (not model.duality_gap_ <= model.tol), seed
     # The loss of the model that predicts must agree with the objective that was certified.
     loss = model.C * np.maximum(1 - (2 * y - 1) * scores, 0).sum()
     assert loss <= model.objective_ * (1 + model.tol) + 1e-6 * model.C * len(y), seed
-    return bool(caught)
+    return missed
 
 
 @pytest.mark.parametrize("count", [60, pytest.param(1000, marks=pytest.mark.slow)])
@@ -63,6 +69,7 @@ def search_misses_a_gap(seed):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("error")
         warnings.simplefilter("always", ConvergenceWarning)
+        warnings.simplefilter("ignore", ConstantModelWarning)
         assert np.isfinite(search.fit(X, y).decision_function(X)).all(), seed
     assert np.isfinite(search._held_out[np.concatenate(parts)]).all(), seed
     return bool(caught)
