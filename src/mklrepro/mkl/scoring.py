@@ -48,13 +48,20 @@ def named_score(
     if name == "balanced_accuracy" and totals.all():
         return float(np.mean(np.bincount(labels, weights * correct) / totals))
     if name == "roc_auc" and len(classes) == 2 and totals.all():
-        _, ranks = np.unique(decisions[:, 0], return_inverse=True)
-        negative, positive = (np.bincount(ranks, weights * (labels == k)) for k in (0, 1))
-        return float(positive @ (negative.cumsum() - negative / 2) / totals.prod())
+        return ordered_pairs(decisions[:, 0], labels == 1, weights) / float(totals.prod())
     with config_context(skip_parameter_validation=True):
         return weighted_score(
             get_scorer(name), _Decided(classes), decisions, classes[labels], weights
         )
+
+
+def ordered_pairs(scores: np.ndarray, is_positive: np.ndarray, weights: Any = 1) -> float:
+    """The pairs of a positive and a negative row that are in the right order. A tie is half."""
+    _, ranks = np.unique(scores, return_inverse=True)
+    negative, positive = (
+        np.bincount(ranks, weights * side) for side in (~is_positive, is_positive)
+    )
+    return float(positive @ (negative.cumsum() - negative / 2))
 
 
 def weighted_score(scorer: Any, model: Any, X: Any, y: np.ndarray, weights: np.ndarray) -> float:

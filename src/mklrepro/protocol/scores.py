@@ -73,6 +73,11 @@ class Batch(NamedTuple):
     swept: str | None
 
 
+def gives_one_class(rows: pd.DataFrame) -> pd.Series:
+    """Whether each fit gave all its test rows the same class."""
+    return rows["sensitivity"].isin([0, 1]) & (rows["sensitivity"] + rows["specificity"] == 1)
+
+
 def write_rows(rows: pd.DataFrame, path: str | Path) -> None:
     write_text(path, rows.to_csv(index=False, float_format="%.6g", lineterminator="\n"))
 

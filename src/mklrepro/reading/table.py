@@ -130,8 +130,8 @@ class RawTable:
         except InputError as error:
             raise InputError(f"{self.path}, {error}") from None
 
-    def categories(self, name: str, keep_case: bool = False) -> pd.Categorical:
-        return self.columns[name].categories(keep_case or self._keeps_case(name))
+    def categories(self, name: str) -> pd.Categorical:
+        return self.columns[name].categories(self._keeps_case(name))
 
     def typed(self, nominal: str = "", apart: str = "", verbose: bool = True) -> pd.DataFrame:
         """By line. The column `nominal` is kept as categories, and `apart` is left out."""

@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
+from mklrepro.mkl.scoring import ordered_pairs
+
 _LEAST = 1e-12
 # A prior with a standard deviation of 10 keeps a slope finite where the classes are separated.
 _PRECISION = 0.01
@@ -84,9 +86,7 @@ def resamples(rows: int) -> int:
 
 def _pairs(is_it: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """Of the pairs of a positive and a negative row: those in the right order, and all."""
-    _, ranks = np.unique(scores, return_inverse=True)
-    negative, positive = np.bincount(ranks, ~is_it), np.bincount(ranks, is_it)
-    return np.array([positive @ (negative.cumsum() - negative / 2), is_it.sum() * (~is_it).sum()])
+    return np.array([ordered_pairs(scores, is_it), is_it.sum() * (~is_it).sum()])
 
 
 def _calibration(is_it: np.ndarray, risk: np.ndarray) -> tuple[float, float]:

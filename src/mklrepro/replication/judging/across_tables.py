@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mklrepro.protocol.scores import STOPS
+from mklrepro.protocol.scores import STOPS, gives_one_class
 from mklrepro.replication.plan import Run
 from mklrepro.replication.results import Results
 from mklrepro.report.rules import Part
@@ -20,7 +20,7 @@ def table_means(results: Results) -> tuple[Run, pd.DataFrame]:
     """
     rows = results.scores_of(run := results.plan.runs("real")[0])
     rows = rows[rows["train_ratio"] == rows["train_ratio"].max()]
-    one_class = rows["sensitivity"].isin([0, 1]) & (rows["sensitivity"] + rows["specificity"] == 1)
+    one_class = gives_one_class(rows)
     groups = rows.assign(constant=one_class, single=rows["indicators_selected"] == 1).groupby(
         ["dataset", "method"], sort=False
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mklrepro.errors import first_few
+from mklrepro.protocol.scores import gives_one_class
 from mklrepro.replication.catalogue import QUESTIONS
 from mklrepro.replication.questions.panels.table import smallest_as_good
 from mklrepro.replication.questions.risks.table import baseline
@@ -90,10 +91,7 @@ def _on_risks(results: Results) -> Iterator[str]:
         else:
             yield f"{text} No method clearly beats logistic regression, in AUC or log-loss."
     rows = results.primary_scores
-    constant = rows[
-        rows["sensitivity"].isin([0, 1]) & (rows["sensitivity"] + rows["specificity"] == 1)
-    ]
-    if len(names := constant.loc[constant["log_loss"].isna(), "method"].unique()):
+    if len(names := rows.loc[gives_one_class(rows) & rows["log_loss"].isna(), "method"].unique()):
         yield (
             "In some splits these gave all test rows one class, so their AUC may mean little:"
             f" {', '.join(map(label, names))}."
