@@ -98,6 +98,22 @@ def test_by_subgroup_with_its_gaps(run):
     )
 
 
+def test_subgroups_are_printed_in_the_order_of_their_numbers(run):
+    few = pd.read_csv("other.csv")[:80]
+    few.assign(ward=["ward 10", None, "ward 2", "Ward 3"] * 20).to_csv("wards.csv", index=False)
+    printed = run("evaluate m wards.csv --target ill --out wards --by ward").split("Subgroup")[1]
+    expected = ["ward 2", "Ward 3", "ward 10", "(missing)"]
+    assert pd.read_csv("wards/subgroups.csv")["subgroup"].unique().tolist() == expected
+    assert sorted(expected, key=printed.index) == expected
+
+
+def test_a_rival_in_words_is_told_to_become_numbers(run):
+    few = pd.read_csv("other.csv")[:60]
+    few.assign(band=["low", "medium", "high"] * 20).to_csv("bands.csv", index=False)
+    printed = run("evaluate m bands.csv --target ill --out no --against band", status=1)
+    assert "line 2, column 'band': 'low' is a category. --against needs numbers" in printed
+
+
 @pytest.mark.parametrize(
     ("flags", "message"), [("--against nothing", "neither a column"), ("--by age", "limit is 50")]
 )
@@ -154,6 +170,13 @@ def test_a_recalibrated_interval_moves_with_the_risk_and_widens(run):
     assert (np.diff(logit(new)) > np.diff(logit(old))).all()
     covered = [np.mean((ends[:, 0] <= risk) & (risk <= ends[:, 1])) for ends in (old, new)]
     assert covered[0] < 0.7 < 0.8 < covered[1]
+
+
+def test_the_table_of_points_says_that_it_was_recalibrated(run):
+    run("recalibrate m other.csv --target ill --out local")
+    for model, is_said in [("m", False), ("local", True)]:
+        run(f"export {model} --out {model}.tex")
+        assert ("recalibrated on 500 rows" in Path(f"{model}.tex").read_text()) == is_said
 
 
 def test_swapped_labels_cannot_be_recalibrated_away(run):

@@ -1,5 +1,6 @@
 """`evaluate`: a saved model on a labelled table, such as another hospital's."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from mklrepro.cli.applying import NewRows, read_inputs, read_new_rows, require_t
 from mklrepro.cli.outputs import check_folder, is_ours
 from mklrepro.errors import InputError
 from mklrepro.files import write_text
+from mklrepro.reading.column import ColumnFault
 from mklrepro.reading.labelled import groups_of
 from mklrepro.reading.spelling import match, name_key
 from mklrepro.reading.table import RawTable
@@ -18,7 +20,7 @@ from mklrepro.report.page import mark
 from mklrepro.risk.evaluation import Evaluation, Rival
 from mklrepro.risk.findings import absent_indicators, against_rival, findings
 from mklrepro.risk.model import RiskModel
-from mklrepro.risk.pages.evaluation import KIND, Scored, evaluation_page
+from mklrepro.risk.pages.evaluation import KIND, Scored, evaluation_page, subgroup_table
 from mklrepro.risk.saved import load_model
 
 # What stands near the start of each file that this command writes, and may write again.
@@ -27,6 +29,7 @@ _MARK_OF_AGAINST = {"against.csv": b"metric,value,low,high,model,rival,"}
 _MARK_OF_SUBGROUPS = {"subgroups.csv": b"subgroup,rows,events,metric,"}
 # Each subgroup takes a bootstrap of its own. A column with more values is hardly one of centres.
 _MOST_SUBGROUPS = 50
+_GAP = "(missing)"
 
 
 def evaluate(
@@ -88,13 +91,16 @@ def evaluate(
 
 
 def _print(scored: Scored) -> None:
-    """Print the findings, the scores, and the cautions."""
+    """Print the findings, the scores, those of any rival or subgroups, and the cautions."""
     print(f"\n{' '.join(scored.findings)}")
     for row in scored.scores.itertuples():
         print(f"  {row.metric:<26} {with_interval((row.value, row.low, row.high), 3)}")
     if scored.rival and scored.comparison is not None:
         threshold = scored.evaluation.threshold
         print(*against_rival(scored.rival, scored.comparison, threshold), sep="\n")
+    if scored.subgroups is not None:
+        table = subgroup_table(scored.subgroups)
+        print("", table.shown.to_string(index=False), table.caption, "", sep="\n")
     for caution in scored.evaluation.cautions:
         print(f"Warning: {caution}")
 
@@ -122,7 +128,15 @@ def _rival(
 
 def _from_column(name: str, raw: RawTable) -> Rival:
     """Return a column of scores. They are risks if they are percentages, or lie within 0 to 1."""
-    values = raw.numbers(name)
+    try:
+        values = raw.numbers(name)
+    except ColumnFault as fault:
+        if raw.columns[name].looks_numeric:
+            raise
+        raise InputError(
+            f"{raw.path}, {fault.where} is a category. --against needs numbers that rise with"
+            " the risk, such as 1, 2 and 3 for low, medium and high."
+        ) from None
     if raw.columns[name].unit == "%":
         values = values / 100
     known = values[~np.isnan(values)]
@@ -151,12 +165,20 @@ def _from_model(
 
 
 def _subgroups(name: str, rows: NewRows) -> pd.Series:
-    """Return the subgroup of each row with a label. The gaps are one more subgroup."""
+    """Return the subgroup of each row with a label. The gaps are one more, and the last."""
     subgroups = pd.Series(rows.raw.categories(name)[rows.has_label]).astype(object)
-    subgroups = subgroups.fillna("(missing)").astype(str)
+    subgroups = subgroups.fillna(_GAP).astype(str)
     if subgroups.nunique() > _MOST_SUBGROUPS:
         raise InputError(
             f"--by {name}: it has {subgroups.nunique():,} values, and the limit is"
             f" {_MOST_SUBGROUPS}. Add a column that groups them."
         )
-    return subgroups
+    in_order = sorted(subgroups.unique(), key=_reading_order)
+    return subgroups.astype(pd.CategoricalDtype(in_order))
+
+
+def _reading_order(subgroup: str) -> tuple[bool, list[str | int]]:
+    """Return a key that sorts "site 2" before "site 10", and the gaps after all others."""
+    # The split leaves text at the even places, and digits at the odd ones.
+    pieces = re.split(r"(\d+)", subgroup.casefold())
+    return subgroup == _GAP, [int(piece) if k % 2 else piece for k, piece in enumerate(pieces)]

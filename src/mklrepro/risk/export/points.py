@@ -76,6 +76,8 @@ def _instructions(model: RiskModel, function: Additive) -> str:
     )
     if function.pairs:
         text += " Add each pair's points too, interpolating along both of its indicators."
+    for step in model.recalibrations:
+        text += f" The model was recalibrated on {step.rows:,} rows, with {step.events:,} events."
     return (
         f"{text} By rounding, a total differs from the model's by at most"
         f" {largest_error(function):g} points. This is not clinical advice."

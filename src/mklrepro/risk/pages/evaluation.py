@@ -68,7 +68,8 @@ def evaluation_page(scored: Scored, model_name: str, table_name: str, target: st
         ranked = _beside_rival(outcomes[0], rival)
         decided = ranked if rival.are_risks else outcomes
     if scored.subgroups is not None:
-        sections.append(Section("Subgroups", [Exhibit("subgroups", _subgroups(scored.subgroups))]))
+        table = subgroup_table(scored.subgroups)
+        sections.append(Section("Subgroups", [Exhibit("subgroups", table)]))
     sections += [
         Section("ROC curve", [figures.roc(ranked)]),
         Section("Calibration", [figures.calibration(outcomes)]),
@@ -100,7 +101,7 @@ def _beside_rival(outcome: figures.Outcome, rival: Rival) -> list[figures.Outcom
     ]
 
 
-def _subgroups(subgroups: pd.DataFrame) -> Table:
+def subgroup_table(subgroups: pd.DataFrame) -> Table:
     """Return a row per subgroup, with its size and the scores that differ most between sites."""
     rows = []
     for name, scores in subgroups.groupby("subgroup", sort=False):
