@@ -52,6 +52,16 @@ def test_each_table_counts_once(results):
     assert set(claims["repeats"]) == {len(SUITE.datasets)}
 
 
+def test_an_open_verdict_says_what_would_decide_it(results, tmp_path):
+    scores = pd.read_csv(path := tmp_path / "studies/real.csv")
+    is_kernel = scores["method"] == "averaged_kernel_perceptron"
+    loses = scores["dataset"].isin(SUITE.datasets[::2])
+    scores.loc[is_kernel, "accuracy"] += 0.1 - 0.2 * loses
+    write_rows(scores, path)
+    claims = OUTPUTS["real_claims"].table(results).data
+    assert set(claims.loc[claims["note"] == "Only more tables can decide.", "id"]) == {"B3"}
+
+
 def test_wins_ranks_and_degenerate_fits(results):
     rows = OUTPUTS["real_ranks"].table(results).data.set_index(["measure", "method"])
     assert rows.loc[("accuracy", "svm"), ["wins", "ties", "losses"]].tolist() == [20, 1, 1]

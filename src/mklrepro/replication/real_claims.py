@@ -25,25 +25,26 @@ from mklrepro.report.rules import INCONCLUSIVE, find
 
 def judge(results: Results) -> Iterator[Evidence]:
     """Yield the evidence for each claim that the study can test, from each table's means."""
+    for evidence in _across_tables(results):
+        is_open = any(finding.outcome == INCONCLUSIVE for finding in find(evidence.parts))
+        # Each table counts once, so further splits of the same tables would not narrow a test.
+        yield evidence._replace(note="Only more tables can decide.") if is_open else evidence
+
+
+def _across_tables(results: Results) -> Iterator[Evidence]:
+    """Yield each claim's parts, as tests of ranks in which a table counts once."""
     run = first_run(results)
     means = table_means(results, run)
-    yield _with_reason(Evidence(A1, by_ranks(accuracy_leads(run, means))))
+    yield Evidence(A1, by_ranks(accuracy_leads(run, means)))
     if results.config.studies[STUDY].probed_repeats:
         for claim, cost in [(A2, TIME), (A3, MEMORY)]:
             for variant in VARIANTS:
                 rule = cost.rule(variant)
                 yield Evidence(claim, by_ranks(rule(run, means)), variant)
-    yield _with_reason(Evidence(A4, by_ranks(selection_leads(run, means))))
+    yield Evidence(A4, by_ranks(selection_leads(run, means)))
     if AVERAGED in run.methods and KERNEL in run.methods:
         gain = kernel_gain("the real tables", by_repeat(means, "accuracy"))
         yield Evidence(B3, by_ranks([gain]))
-
-
-def _with_reason(evidence: Evidence) -> Evidence:
-    """Return the evidence, with a note on why it stays open if a part of it does."""
-    if any(finding.outcome == INCONCLUSIVE for finding in find(evidence.parts)):
-        return evidence._replace(note="Each table counts once, so deciding it takes more tables.")
-    return evidence
 
 
 def table(results: Results) -> Table:
