@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
+from mklrepro import Perceptron
 from mklrepro.data.lymph_nodes import simulate_lymph_nodes
 from mklrepro.data.splits import Split
 from mklrepro.protocol.exact import on_grid
@@ -55,6 +56,14 @@ def test_an_older_processor_gives_the_same_models(recompile, tmp_path):
         *other_choices, other_scores = there[method]
         assert choices == other_choices, method
         assert_allclose(scores, other_scores, atol=1e-9 * abs(scores).max(), err_msg=method)
+
+
+def test_rounding_does_not_rank_equal_rows_even_beside_an_outlier():
+    X = np.array([[0.3], [0.1 + 0.2], [0.3001], [1e15]])
+    model = Perceptron(fit_intercept=False).fit([[-1], [1]], [0, 1])
+    assert len(set(model.decision_function(X))) == 4
+    first, second, third, outlier = family_of(Perceptron).answers(model, X).scores[:, 0]
+    assert first == second < third < outlier
 
 
 def test_inner_products_on_the_grid_are_exact():

@@ -10,10 +10,15 @@ from sklearn.model_selection import ParameterGrid
 
 from mklrepro.data.dataset import Dataset
 from mklrepro.data.encoding import as_numbers
+from mklrepro.mkl.ties import with_ties
 from mklrepro.protocol.config import Config, Procedure
 from mklrepro.protocol.jobs import Method
 from mklrepro.protocol.scores import Scores
 from mklrepro.protocol.search import Candidates, Grid, Search
+
+# BLAS can give equal rows decision values that differ in the last bits. Within this share of the
+# typical value they count as tied, or else the AUC would depend on the processor.
+_TIE = 1e-12
 
 
 class Answers(NamedTuple):
@@ -96,7 +101,8 @@ class Family:
         probabilities = model.predict_proba(X) if hasattr(model, "predict_proba") else None
         scores = probabilities
         if hasattr(model, "decision_function"):
-            scores = model.decision_function(X).reshape(len(X), -1)
+            outputs = model.decision_function(X).reshape(len(X), -1).T
+            scores = np.column_stack([with_ties(f, _TIE * np.median(np.abs(f))) for f in outputs])
         return Answers(model.predict(X), scores, probabilities)
 
     def describe(self, row: Scores, model: Any, data: Dataset, procedure: Procedure) -> None:
