@@ -16,6 +16,7 @@ A solver has `solve(problem, tol)`, which returns a `Solution` with a proved gap
 A building block does one step of a solver, and has no `solve`.
 
     svm                the SVM on one fixed kernel
+    last_digits        the rounding between iterations of reduced_gradient
     newton             the interior point's linear system
     ascent_loop        the compiled passes of ascent
     line_search        the length of a step of smoothed

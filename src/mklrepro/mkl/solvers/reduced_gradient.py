@@ -13,6 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 from mklrepro.mkl.problem import Problem, Solution, certify
+from mklrepro.mkl.solvers.last_digits import rounded_alpha, rounded_weights
 from mklrepro.mkl.solvers.svm import solve_svm
 
 # This only stops a run that has no end.
@@ -55,8 +56,11 @@ def solve(problem: Problem, tol: float) -> Solution:
             break
         gradient = -0.5 * products @ (problem.y * svm.alpha)
         weights, alpha = _descend(problem, weights, gradient, K, svm, svm_tol)
-        if np.allclose(weights, solution.weights, rtol=0, atol=_NO_MOVE):
+        move = np.abs(weights - solution.weights).max()
+        if move <= _NO_MOVE:
             break
+        weights = rounded_weights(weights, move)
+        alpha = rounded_alpha(problem, alpha, svm_tol)
     return solution
 
 
