@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.metrics.pairwise import rbf_kernel
 
-from mklrepro import GroupLassoMKL, LpNormMKL, SimpleMKL
+from mklrepro import AlignmentMKL, EasyMKL, GroupLassoMKL, LpNormMKL, SimpleMKL
 from mklrepro.kernels.factor import clear_rank, factor_matrix
 
 
@@ -45,6 +45,42 @@ def test_published_solvers_on_repeated_rows_and_kernels(method):
         model = method(0.1, tol=1e-2, solver="published")
         # The closed form takes the cube root of a q that may be mere rounding error.
         assert_same_fit(model, *repeated_rows_and_kernels(seed), seed, atol=1e-4)
+
+
+def test_a_long_run_of_the_reduced_gradient():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(60, 25))
+    y = X[:, :8].sum(axis=1) + rng.normal(size=60) > 0
+    K = np.array([rbf_kernel(X[:, [j]], gamma=g) for j in range(25) for g in (0.02, 0.1, 0.5, 2)])
+    model = SimpleMKL(100, tol=1e-2, solver="published")
+    assert_same_fit(model, K, y, seed=0, atol=1e-6)
+    assert model.n_iter_ > 40
+
+
+@pytest.mark.filterwarnings("ignore::mklrepro.mkl.base.ConstantModelWarning")
+@pytest.mark.parametrize("method", [AlignmentMKL, EasyMKL])
+@pytest.mark.parametrize("C", [0.001, 1, 1000])
+def test_two_stages_share_alpha_evenly_among_equal_rows(method, C):
+    for seed in range(3):
+        K, y = repeated_rows_and_kernels(seed)
+        model = method(C)
+        assert_same_fit(model, K, y, seed, atol=1e-6)
+        v = np.zeros(len(y))
+        v[model.support_] = model.dual_coef_[0]
+        is_equal = (K == 1).all(axis=0) & (y == y[:, None])
+        assert np.abs(v - v[:, None])[is_equal].max() < 1e-2 * np.abs(v).max()
+
+
+@pytest.mark.filterwarnings("ignore::mklrepro.mkl.base.ConstantModelWarning")
+@pytest.mark.parametrize("method", [AlignmentMKL, EasyMKL])
+@pytest.mark.parametrize("C", [0.001, 1, 1000])
+def test_two_stages_store_the_same_rows_in_any_order(method, C):
+    for seed in range(3):
+        K, y = repeated_rows_and_kernels(seed)
+        model = method(C, kernels="precomputed")
+        forwards = model.fit(K, y).support_
+        backwards = model.fit(K[:, ::-1, ::-1], y[::-1]).support_
+        assert set(forwards) == set(len(y) - 1 - backwards)
 
 
 @pytest.mark.parametrize("p", [1, 2])

@@ -8,11 +8,13 @@ exactly on the margin. A looser answer would depend on the path to it, and so on
 Scheinberg, An efficient implementation of an active set method for SVMs, JMLR 7, 2006.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.linalg.lapack import dposv
 
 from mklrepro.mkl.problem import Problem, balanced
-from mklrepro.mkl.solvers.svm import signed_bounds, smo, solve_svm
+from mklrepro.mkl.solvers.svm import signed_bounds, signed_start, smo, solve_svm
 
 # No margin may be off by more than this. It grows with Σα k(x, x), as their rounding error does.
 _VIOLATION = 1e-9
@@ -20,11 +22,22 @@ _ROUNDING = 1e-14
 # A round takes this many pairwise steps per row, and then up to this many linear systems.
 _STEPS_PER_ROW = 2
 _SYSTEMS_PER_ROUND = 10
+# From α = 0, the steps crawl if C k(x, x) is above this. The answer at a C that is this many times
+# smaller is then the start.
+_LARGEST_COLD_C = 10
+_RUNG = 10
 # After so many rounds, the general solver takes over, to this gap.
 _MAX_ROUNDS = 200
 _FALLBACK_GAP = 1e-8
 # This share of the diagonal lets a singular system be solved. The next round mends what it bends.
 _RIDGE = 1e-11
+# Each step of `evenest_alpha` shifts the margin of a row with a mean α by up to this much. The
+# first must far outweigh `_VIOLATION`, and the weaker ones take its shift back.
+_PULLS = (1e-3, 1e-5, 1e-7, 1e-7, 1e-7)
+# The steps leave a trace of α on rows that merely touch the margin. So one step holds at zero each
+# α below this share of the mean that also moves no margin by as much. The last may raise it again.
+_DUST = 1e-4
+_STEP_WITHOUT_DUST = 3
 
 
 def exact_svm(problem: Problem, K: np.ndarray, start: np.ndarray | None) -> np.ndarray:
@@ -32,17 +45,61 @@ def exact_svm(problem: Problem, K: np.ndarray, start: np.ndarray | None) -> np.n
 
     Of the problem, only the labels and the bounds count.
     """
+    if start is None and problem.C.min() * K.diagonal().max() > _LARGEST_COLD_C:
+        start = exact_svm(replace(problem, C=problem.C / _RUNG), K, None)
     y = problem.y
     low, high = signed_bounds(problem)
     v = np.zeros(len(y)) if start is None else _stretched(K, y * start, problem.C).clip(low, high)
+    if _maximise(K, y, v, low, high):
+        return balanced(problem, y * v)
+    return solve_svm(problem, K, balanced(problem, y * v), _FALLBACK_GAP).alpha
+
+
+def evenest_alpha(problem: Problem, K: np.ndarray, alpha: np.ndarray) -> np.ndarray:
+    """Return an optimal α (n) that does not depend on which optimal `alpha` it is given.
+
+    If more rows lie on the margin than K has dimensions, many α make the same model, and rounding
+    would choose the rows that it stores. Subtracting ½ ridge ‖v − anchor‖² leaves one optimum. The
+    first anchor is zero, so equal rows share evenly, and each later one is the last answer.
+
+    Rockafellar, Monotone operators and the proximal point algorithm, SIAM J. Control Optim. 14,
+    1976.
+    """
+    y = problem.y
+    low, high = signed_bounds(problem)
+    mean_alpha = alpha.mean()  # Every optimum has the same.
+    dust = _DUST * mean_alpha / max(1, mean_alpha * K.diagonal().max())
+    v = signed_start(problem, alpha)
+    anchor = np.zeros(len(y))
+    ridged = K.copy()
+    for step, pull in enumerate(_PULLS):
+        is_open = np.full(len(y), True)
+        if step == _STEP_WITHOUT_DUST:
+            is_open = np.abs(v) > dust
+            v = signed_start(problem, balanced(problem, is_open * np.abs(v)))
+        ridge = pull / mean_alpha
+        np.fill_diagonal(ridged, K.diagonal() + ridge)
+        if not _maximise(ridged, y + ridge * anchor, v, is_open * low, is_open * high):
+            return alpha
+        anchor = v.copy()
+    return balanced(problem, y * v)
+
+
+def _maximise(
+    K: np.ndarray, targets: np.ndarray, v: np.ndarray, low: np.ndarray, high: np.ndarray
+) -> bool:
+    """Move v to the maximum of targetsᵀv − ½ vᵀKv in place, and return whether it got there.
+
+    It keeps its sum of zero, and stays between `low` and `high`.
+    """
     largest_diagonal = K.diagonal().max()
     for _ in range(_MAX_ROUNDS):
-        errors = y - K @ v
+        errors = targets - K @ v
         violation = _VIOLATION + _ROUNDING * largest_diagonal * np.abs(v).sum()
-        if smo(K, v, errors, low, high, violation, _STEPS_PER_ROW * len(y)):
-            return balanced(problem, y * v)
+        if smo(K, v, errors, low, high, violation, _STEPS_PER_ROW * len(v)):
+            return True
         _move_free_rows(K, v, errors, low, high)
-    return solve_svm(problem, K, balanced(problem, y * v), _FALLBACK_GAP).alpha
+    return False
 
 
 def _stretched(K: np.ndarray, v: np.ndarray, C: np.ndarray) -> np.ndarray:

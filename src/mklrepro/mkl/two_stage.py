@@ -142,12 +142,12 @@ class _Stages:
         """Return a fold's exact solution at the problem's C, whatever the `tol`."""
         if self.weights is None:
             self._weigh(_blind_to_C(self.model), problem)
-        return self._fit_svm(problem)
+        return self._fit_svm(problem, is_kept=False)
 
     def solve_with(self, model: TwoStageMKL, problem: Problem) -> Solution:
         """Return the solution with the weights that this very model gives."""
         self._weigh(model, problem)
-        return self._fit_svm(problem)
+        return self._fit_svm(problem, is_kept=True)
 
     def _weigh(self, model: TwoStageMKL, problem: Problem) -> None:
         """Set the checked `weights`, and the `kernel` that they make."""
@@ -156,12 +156,17 @@ class _Stages:
         self.whole_kernel = self.entries.combination(self.weights)
         self.kernel = self.entries.narrowed(self.whole_kernel, problem.bank)
 
-    def _fit_svm(self, problem: Problem) -> Solution:
-        """Return the SVM on `kernel`, with its own gap and the weights of the first stage."""
-        from mklrepro.mkl.fixed_kernel import exact_svm  # Only now, as it brings in numba.
+    def _fit_svm(self, problem: Problem, is_kept: bool) -> Solution:
+        """Return the SVM on `kernel`, with its own gap and the weights of the first stage.
+
+        Any optimal α scores a fold alike. Only for a model that `is_kept` does it matter which.
+        """
+        from mklrepro.mkl import fixed_kernel  # Only now, as it brings in numba.
 
         assert self.kernel is not None and self.weights is not None
-        self.alpha = exact_svm(problem, self.kernel, self.alpha)
+        self.alpha = fixed_kernel.exact_svm(problem, self.kernel, self.alpha)
+        if is_kept:
+            self.alpha = fixed_kernel.evenest_alpha(problem, self.kernel, self.alpha)
         products = self.kernel @ (problem.y * self.alpha)
         solution = certify(problem, self.alpha, np.ones(1), products[None])
         solution.weights = self.weights
