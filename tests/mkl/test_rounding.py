@@ -7,6 +7,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from mklrepro import AlignmentMKL, EasyMKL, GroupLassoMKL, LpNormMKL, SimpleMKL
 from mklrepro.kernels.factor import clear_rank, factor_matrix
+from mklrepro.mkl.solvers import reduced_gradient
 
 
 def jittered(K, seed):
@@ -47,14 +48,28 @@ def test_published_solvers_on_repeated_rows_and_kernels(method):
         assert_same_fit(model, *repeated_rows_and_kernels(seed), seed, atol=1e-4)
 
 
-def test_a_long_run_of_the_reduced_gradient():
+def many_kernels():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(60, 25))
     y = X[:, :8].sum(axis=1) + rng.normal(size=60) > 0
     K = np.array([rbf_kernel(X[:, [j]], gamma=g) for j in range(25) for g in (0.02, 0.1, 0.5, 2)])
+    return K, y
+
+
+def test_a_long_run_of_the_reduced_gradient():
     model = SimpleMKL(100, tol=1e-2, solver="published")
-    assert_same_fit(model, K, y, seed=0, atol=1e-6)
+    assert_same_fit(model, *many_kernels(), seed=0, atol=1e-6)
     assert model.n_iter_ > 40
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_a_reduced_gradient_that_stops_short_keeps_its_least_gap(monkeypatch):
+    model = SimpleMKL(100, tol=1e-2, solver="published", kernels="precomputed")
+    gaps = []
+    for limit in range(1, 13):
+        monkeypatch.setattr(reduced_gradient, "_MAX_ITER", limit)
+        gaps.append(model.fit(*many_kernels()).duality_gap_)
+    assert gaps == sorted(gaps, reverse=True)
 
 
 @pytest.mark.filterwarnings("ignore::mklrepro.mkl.base.ConstantModelWarning")

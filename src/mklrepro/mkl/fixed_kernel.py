@@ -34,8 +34,9 @@ _RIDGE = 1e-11
 # Each step of `evenest_alpha` shifts the margin of a row with a mean α by up to this much. The
 # first must far outweigh `_VIOLATION`, and the weaker ones take its shift back.
 _PULLS = (1e-3, 1e-5, 1e-7, 1e-7, 1e-7)
-# The steps leave a trace of α on rows that merely touch the margin. So one step holds at zero each
-# α below this share of the mean that also moves no margin by as much. The last may raise it again.
+# The steps leave a trace of α on rows that merely touch the margin. An α is such dust if both its
+# share of the mean α and its effect on any margin are below this. One step holds all dust at zero,
+# and the last raises what the optimum needs after all.
 _DUST = 1e-4
 _STEP_WITHOUT_DUST = 3
 
@@ -56,11 +57,12 @@ def exact_svm(problem: Problem, K: np.ndarray, start: np.ndarray | None) -> np.n
 
 
 def evenest_alpha(problem: Problem, K: np.ndarray, alpha: np.ndarray) -> np.ndarray:
-    """Return an optimal α (n) that does not depend on which optimal `alpha` it is given.
+    """Return the optimal α (n) that is spread most evenly, or the optimal `alpha` if a step fails.
 
     If more rows lie on the margin than K has dimensions, many α make the same model, and rounding
     would choose the rows that it stores. Subtracting ½ ridge ‖v − anchor‖² leaves one optimum. The
-    first anchor is zero, so equal rows share evenly, and each later one is the last answer.
+    first anchor is zero, so equal rows share evenly, and each later one is the last answer. A row
+    that only the weakest pulls bring in has an α near zero, and may not share it with its equals.
 
     Rockafellar, Monotone operators and the proximal point algorithm, SIAM J. Control Optim. 14,
     1976.

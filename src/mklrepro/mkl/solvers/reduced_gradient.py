@@ -39,7 +39,7 @@ _MAX_RETRIES = 30
 
 
 def solve(problem: Problem, tol: float) -> Solution:
-    """Return the first solution within the gap `tol`, or else the last.
+    """Return the first solution within the gap `tol`, or else the one with the least gap.
 
     It needs p = 1 and a bank of dense kernels, as only those combine with negative weights.
     """
@@ -47,11 +47,15 @@ def solve(problem: Problem, tol: float) -> Solution:
     weights = np.full(bank.n_kernels, 1 / bank.n_kernels)
     alpha = np.zeros(bank.n_rows)
     svm_tol = max(tol**2 / _SVM_TIGHTER, _TIGHTEST_SVM)
+    best = None
     for n_iter in range(1, _MAX_ITER + 1):
         K = bank.combination(weights)
         svm = solve_svm(problem, K, alpha, svm_tol)
         products = bank.products(problem.y * svm.alpha)
         solution = replace(certify(problem, svm.alpha, weights, products), n_iter=n_iter)
+        # Only J falls at every step. The gap can rise again, and by far.
+        if best is None or solution.gap < best.gap:
+            best = solution
         if solution.gap <= tol:
             break
         gradient = -0.5 * products @ (problem.y * svm.alpha)
@@ -61,7 +65,8 @@ def solve(problem: Problem, tol: float) -> Solution:
             break
         weights = rounded_weights(weights, move)
         alpha = rounded_alpha(problem, alpha, svm_tol)
-    return solution
+    assert best is not None
+    return replace(best, n_iter=solution.n_iter)
 
 
 def _descend(
