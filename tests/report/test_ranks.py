@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from mklrepro.report.ranks import SignedRanks
 from mklrepro.report.statistics import Comparison, estimate
 
 
@@ -33,3 +34,10 @@ def test_one_wild_table_does_not_carry_the_estimate():
 def test_ties_give_no_lead_and_five_tables_no_interval():
     assert ranked([0] * 15 + [1] * 7).t_lead < 2
     assert np.isnan(ranked([1, 2, 3, 4, 5]).low)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_the_last_digit_breaks_no_tie(side):
+    tied = np.repeat([0.01, -0.01], 15)
+    nudged = SignedRanks(tied + side * 1e-16)
+    assert nudged.p_beyond(0, side) == SignedRanks(tied).p_beyond(0, side) > 0.5

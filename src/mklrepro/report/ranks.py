@@ -7,6 +7,8 @@ import numpy as np
 
 # With fewer values, no outcome is rare enough for a 95% interval.
 FEWEST = 6
+# A pair ties if it is off by less than this share of the largest, as log r + log 1/r can be.
+_TIE = 1e-10
 
 
 class SignedRanks:
@@ -38,5 +40,6 @@ class SignedRanks:
 
     def p_beyond(self, value: float, side: int) -> float:
         """Return the one-sided p-value for a centre above `value` (side 1) or below it (−1)."""
-        n_against = (side * (self.pair_means - value) <= 0).sum()
+        tie = _TIE * np.abs(self.pair_means).max()
+        n_against = (side * (self.pair_means - value) <= tie).sum()
         return min(1.0, self.chance_of_at_most[n_against])
