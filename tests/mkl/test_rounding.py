@@ -75,7 +75,7 @@ def test_a_reduced_gradient_that_stops_short_keeps_its_least_gap(monkeypatch):
 @pytest.mark.filterwarnings("ignore::mklrepro.mkl.base.ConstantModelWarning")
 @pytest.mark.parametrize("method", [AlignmentMKL, EasyMKL])
 @pytest.mark.parametrize("C", [0.001, 1, 1000])
-def test_two_stages_share_alpha_evenly_among_equal_rows(method, C):
+def test_two_stages_share_alpha_evenly_and_store_the_same_rows_in_any_order(method, C):
     for seed in range(3):
         K, y = repeated_rows_and_kernels(seed)
         model = method(C)
@@ -85,14 +85,6 @@ def test_two_stages_share_alpha_evenly_among_equal_rows(method, C):
         is_equal = (K == 1).all(axis=0) & (y == y[:, None])
         assert np.abs(v - v[:, None])[is_equal].max() < 1e-2 * np.abs(v).max()
 
-
-@pytest.mark.filterwarnings("ignore::mklrepro.mkl.base.ConstantModelWarning")
-@pytest.mark.parametrize("method", [AlignmentMKL, EasyMKL])
-@pytest.mark.parametrize("C", [0.001, 1, 1000])
-def test_two_stages_store_the_same_rows_in_any_order(method, C):
-    for seed in range(3):
-        K, y = repeated_rows_and_kernels(seed)
-        model = method(C, kernels="precomputed")
         forwards = model.fit(K, y).support_
         backwards = model.fit(K[:, ::-1, ::-1], y[::-1]).support_
         assert set(forwards) == set(len(y) - 1 - backwards)
