@@ -18,7 +18,7 @@ from mklrepro.data.splits import Split
 from mklrepro.protocol.probes import probe
 from mklrepro.replication.config import resolve
 
-# It takes about a minute per fit, and so has a part of its own, on the first split alone.
+# It takes minutes per fit, and so has a part of its own, on the first split alone.
 _SLOW = "EBM, default"
 
 
