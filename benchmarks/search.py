@@ -1,24 +1,32 @@
 """Does the workflow's search for C choose as well as the plain one?"""
 
 import time
+import warnings
 from collections.abc import Iterator
 
 import numpy as np
 from sklearn.model_selection import GridSearchCV
 
 from mklrepro import MKLCV, LpNormMKL, RandomKernelMKL, SimpleMKL, make_lymph_nodes
-from mklrepro.mkl.search import DECADES
+from mklrepro.mkl.base import ConstantModelWarning
+from mklrepro.replication.config import resolve
 
 _REPEATS, _ROWS = 10, 300
 
 
 def measure() -> Iterator[dict]:
     """Ten synthetic draws of 300 training and 5,000 test rows; the plain search is GridSearchCV."""
+    # The grid's smallest values of C give constant models, and GridSearchCV fits them all.
+    warnings.simplefilter("ignore", ConstantModelWarning)
+    protocol = resolve({}).protocol
     for model in (RandomKernelMKL(random_state=0), SimpleMKL(), LpNormMKL()):
         found = []
         for repeat in range(_REPEATS):
             X, y = make_lymph_nodes(_ROWS + 5000, repeat)
-            for search in (GridSearchCV(model, {"C": DECADES}, cv=10), MKLCV(model, patience=2)):
+            for search in (
+                GridSearchCV(model, {"C": protocol.Cs}, cv=protocol.folds),
+                MKLCV(model, protocol.Cs, cv=protocol.folds, patience=protocol.patience),
+            ):
                 start = time.process_time()
                 best = search.fit(X[:_ROWS], y[:_ROWS]).best_estimator_
                 found.append(
