@@ -61,6 +61,13 @@ class Folder:
         ends = _sizes([min(effects), max(effects)], standings, decimals)
         return " to ".join(dict.fromkeys(ends))
 
+    def within(self, claim: str, size: float, **where: str) -> str:
+        """Return no text, for level comparisons whose intervals end within ±`size`."""
+        for test in self._tests(claim, "", "level", **where):
+            found = test.estimate
+            require(-size < found.low and found.high < size, f"{claim} is not within {size}.")
+        return ""
+
     def check(self, claim: str, name: str, standings: str, **where: str) -> str:
         """Return no text, for a finding that is stated without a number."""
         self._tests(claim, name, standings, **where)
