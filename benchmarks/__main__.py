@@ -1,6 +1,7 @@
 """Run the benchmarks, and write their tables and plot. A part that is on disk is not rerun."""
 
 import argparse
+import warnings
 from pathlib import Path
 
 import pandas as pd
@@ -53,9 +54,10 @@ options = parser.parse_args()
 for part in options.parts:
     if not (path := options.out / f"{part}.csv").exists():
         rows = []
-        for row in PARTS[part]():
-            print(row, flush=True)
-            rows.append(row)
+        with warnings.catch_warnings():  # A part's filters must not silence the later parts.
+            for row in PARTS[part]():
+                print(row, flush=True)
+                rows.append(row)
         data = pd.DataFrame(rows)
         shown = data.map(lambda cell: cell if isinstance(cell, str) else number(cell))
         table = Table(f"{PARTS[part].__doc__} {hardware()}.", data, shown)
